@@ -1,0 +1,33 @@
+# What every target of this project is compiled with.
+
+option(ISOSTEP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+function(isostep_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    COMPILE_WARNING_AS_ERROR ${ISOSTEP_WARNINGS_AS_ERRORS})
+  # Fused multiply-add rounds once where SSE2 and WebAssembly round twice. Scenes that tests and
+  # benchmarks compute must agree across targets too, so this is not for the engine alone.
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-fast-math -Wall -Wextra -Wpedantic -Wshadow)
+endfunction()
+
+# isostep_add_library(NAME SOURCE...) makes the static library isostep_NAME, alias isostep::NAME.
+function(isostep_add_library name)
+  add_library(isostep_${name} STATIC ${ARGN})
+  add_library(isostep::${name} ALIAS isostep_${name})
+  isostep_configure_target(isostep_${name})
+endfunction()
+
+# isostep_add_test(NAME SOURCES file... LIBRARIES target...) makes the GoogleTest program NAME_test.
+# Its tests carry the label NAME.
+function(isostep_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  isostep_configure_target(${name}_test)
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${name} TIMEOUT 600)
+endfunction()

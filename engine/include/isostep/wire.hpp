@@ -1,0 +1,327 @@
+// Protobuf wire format for any type with a field list, through protozero.
+//
+// | Member                                | Protobuf type                                   |
+// |---------------------------------------|-------------------------------------------------|
+// | bool, enum, float, double             | the same; an enum's 0 means the member's default |
+// | std::uint32_t, std::uint64_t          | uint32, uint64                                  |
+// | std::int32_t, std::int64_t            | sint32, sint64                                  |
+// | std::string                           | string or bytes                                 |
+// | std::optional                         | optional, or a message whose presence matters   |
+// | std::vector                           | repeated, packed if of numbers                  |
+// | std::variant                          | oneof                                           |
+//
+// An absent field keeps the member's default. So a value is left out only when both it and that
+// default are all zero bits, which also keeps -0.
+#pragma once
+
+#include <cstring>
+#include <optional>
+#include <protozero/pbf_reader.hpp>
+#include <protozero/pbf_writer.hpp>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "isostep/fields.hpp"
+#include "isostep/status.hpp"
+
+namespace isostep::wire {
+
+/// What to do with a field that the list lacks. What enters a simulation refuses it, since ignoring
+/// it would be a silent desync. An envelope skips it, so that a newer peer may say more.
+enum class Unknown : std::uint8_t { refuse, skip };
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+template <class T>
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
+
+namespace detail {
+
+template <Message T>
+T blank() {
+    if constexpr (requires { T::blank(); }) {
+        return T::blank();
+    } else {
+        return T{};
+    }
+}
+
+/// The value of a fixed-width field, or of a varint.
+template <Number T>
+std::uint64_t to_bits(T value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits = 0;
+        std::memcpy(&bits, &value, sizeof(T));
+        return bits;
+    } else if constexpr (std::is_signed_v<T>) {
+        return protozero::encode_zigzag64(value);
+    } else {
+        return static_cast<std::uint64_t>(value);
+    }
+}
+
+template <class T>
+bool is_zero(const T& value) {
+    if constexpr (Number<T>) {
+        return to_bits(value) == 0;
+    } else if constexpr (Message<T>) {
+        bool zero = true;
+        for_each_field<T>([&](const auto& each) { zero = zero && is_zero(value.*each.member); });
+        return zero;
+    } else if constexpr (Optional<T>) {
+        return !value.has_value();
+    } else if constexpr (requires { value.index(); }) {
+        return value.index() == 0;
+    } else {
+        return value.empty();
+    }
+}
+
+template <Message T>
+void write_message(std::string& out, const T& message);
+
+inline void write_key(std::string& out, std::uint32_t number, protozero::pbf_wire_type type) {
+    protozero::add_varint_to_buffer(&out, (number << 3U) | static_cast<std::uint32_t>(type));
+}
+
+template <class T>
+constexpr protozero::pbf_wire_type wire_type() {
+    using Type = protozero::pbf_wire_type;
+    if constexpr (std::is_floating_point_v<T>) {
+        return sizeof(T) == 4 ? Type::fixed32 : Type::fixed64;
+    } else {
+        return Number<T> ? Type::varint : Type::length_delimited;
+    }
+}
+
+template <Number T>
+void write_number(std::string& out, T value) {
+    const std::uint64_t bits = to_bits(value);
+    if constexpr (std::is_floating_point_v<T>) {
+        for (std::size_t i = 0; i < sizeof(T); ++i) {
+            out.push_back(static_cast<char>(bits >> (8 * i)));
+        }
+    } else {
+        protozero::add_varint_to_buffer(&out, bits);
+    }
+}
+
+/// Writes what `body` appends as one field. Unlike protozero's sub-writer, it keeps an empty one.
+template <class Body>
+void write_delimited(std::string& out, std::uint32_t number, const Body& body) {
+    write_key(out, number, protozero::pbf_wire_type::length_delimited);
+    const std::size_t start = out.size();
+    body();
+    std::string length;
+    protozero::add_varint_to_buffer(&length, out.size() - start);
+    out.insert(start, length);
+}
+
+template <class T>
+void write_value(std::string& out, std::uint32_t number, const T& value) {
+    if constexpr (Number<T>) {
+        write_key(out, number, wire_type<T>());
+        write_number(out, value);
+    } else if constexpr (Message<T>) {
+        write_delimited(out, number, [&] { write_message(out, value); });
+    } else if constexpr (Optional<T>) {
+        if (value) {
+            write_value(out, number, *value);
+        }
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        protozero::pbf_writer(out).add_bytes(number, value);
+    } else if constexpr (Number<typename T::value_type>) {
+        write_delimited(out, number, [&] {
+            for (const auto element : value) {
+                write_number(out, element);
+            }
+        });
+    } else {
+        for (const auto& element : value) {
+            write_value(out, number, element);
+        }
+    }
+}
+
+template <class Owner, class T>
+void write_field(std::string& out, const Field<Owner, T>& each, const T& value, const T& absent) {
+    if (!is_zero(value) || !is_zero(absent)) {
+        write_value(out, each.number, value);
+    }
+}
+
+template <class Owner, class Variant, std::size_t Count>
+void write_field(std::string& out, const OneOf<Owner, Variant, Count>& each, const Variant& value,
+                 const Variant& /*absent*/) {
+    static_assert(std::variant_size_v<Variant> == Count + 1, "name every alternative");
+    const auto number = static_cast<std::uint32_t>(each.first_number + value.index() - 1);
+    std::visit(
+        [&]<class T>(const T& alternative) {
+            if constexpr (!std::is_same_v<T, std::monostate>) {
+                write_value(out, number, alternative);
+            }
+        },
+        value);
+}
+
+template <Message T>
+void write_message(std::string& out, const T& message) {
+    const T absent = blank<T>();
+    for_each_field<T>([&](const auto& each) {
+        write_field(out, each, message.*each.member, absent.*each.member);
+    });
+}
+
+inline Status malformed(std::string message) {
+    return {Code::invalid_argument, "", std::move(message)};
+}
+
+template <Message T>
+Status read_message(protozero::pbf_reader reader, T& message, Unknown unknown);
+
+template <Number T>
+Status from_varint(std::uint64_t bits, T& value) {
+    if constexpr (std::is_signed_v<T>) {
+        value = static_cast<T>(protozero::decode_zigzag64(bits));
+    } else if (std::is_enum_v<T> && bits == 0) {
+        return {};
+    } else {
+        value = static_cast<T>(bits);
+    }
+    return to_bits(value) == bits ? Status{} : malformed("is too large for its type");
+}
+
+template <class T>
+Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown);
+
+/// Numbers may arrive packed or one by one, as protobuf allows.
+template <Number T>
+Status read_numbers(protozero::pbf_reader& reader, std::vector<T>& list, Unknown unknown) {
+    if (reader.wire_type() != protozero::pbf_wire_type::length_delimited) {
+        return read_value(reader, list.emplace_back(), unknown);
+    }
+    if constexpr (std::is_same_v<T, float>) {
+        const auto packed = reader.get_packed_float();
+        list.insert(list.end(), packed.begin(), packed.end());
+    } else if constexpr (std::is_same_v<T, double>) {
+        const auto packed = reader.get_packed_double();
+        list.insert(list.end(), packed.begin(), packed.end());
+    } else {
+        for (const std::uint64_t bits : reader.get_packed_uint64()) {
+            if (Status status = from_varint(bits, list.emplace_back()); !status.ok()) {
+                return status;
+            }
+        }
+    }
+    return {};
+}
+
+template <class T>
+Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown) {
+    if constexpr (Optional<T>) {
+        return read_value(reader, value.emplace(), unknown);
+    } else if constexpr (List<T>) {
+        if constexpr (Number<typename T::value_type>) {
+            return read_numbers(reader, value, unknown);
+        } else {
+            const Status status = read_value(reader, value.emplace_back(), unknown);
+            return status.ok() ? status : status.within("", value.size() - 1);
+        }
+    } else {
+        if (reader.wire_type() != wire_type<T>()) {
+            return malformed("has the wrong wire type");
+        }
+        if constexpr (Message<T>) {
+            return read_message(reader.get_message(), value, unknown);
+        } else if constexpr (std::is_same_v<T, std::string>) {
+            value = reader.get_string();
+        } else if constexpr (std::is_same_v<T, float>) {
+            value = reader.get_float();
+        } else if constexpr (std::is_same_v<T, double>) {
+            value = reader.get_double();
+        } else {
+            return from_varint(reader.get_uint64(), value);
+        }
+        return {};
+    }
+}
+
+/// What reading one field of the bytes into one entry of a list came to.
+struct Read {
+    const char* name = nullptr;  ///< Null while no entry has matched.
+    Status status;
+};
+
+template <class Owner, class T>
+void read_field(protozero::pbf_reader& reader, const Field<Owner, T>& each, T& value,
+                Unknown unknown, Read& read) {
+    if (reader.tag() == each.number) {
+        read = {each.name, read_value(reader, value, unknown)};
+    }
+}
+
+template <class Owner, class Variant, std::size_t Count>
+void read_field(protozero::pbf_reader& reader, const OneOf<Owner, Variant, Count>& each,
+                Variant& value, Unknown unknown, Read& read) {
+    const std::uint32_t tag = reader.tag();
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+        ((tag == each.first_number + I
+              ? void(read = {each.names[I],
+                             read_value(reader, value.template emplace<I + 1>(), unknown)})
+              : void()),
+         ...);
+    }(std::make_index_sequence<Count>{});
+}
+
+template <Message T>
+Status read_message(protozero::pbf_reader reader, T& message, Unknown unknown) {
+    message = blank<T>();
+    while (reader.next()) {
+        Read read;
+        for_each_field<T>([&](const auto& each) {
+            if (read.name == nullptr) {
+                read_field(reader, each, message.*each.member, unknown, read);
+            }
+        });
+        if (read.name == nullptr) {
+            if (unknown == Unknown::refuse) {
+                return malformed("has the unknown field number " + std::to_string(reader.tag()));
+            }
+            reader.skip();
+        } else if (!read.status.ok()) {
+            return read.status.within(read.name);
+        }
+    }
+    return {};
+}
+
+}  // namespace detail
+
+template <Message T>
+std::string encode(const T& message) {
+    std::string out;
+    detail::write_message(out, message);
+    return out;
+}
+
+template <Message T>
+Result<T> decode(std::string_view bytes, Unknown unknown = Unknown::refuse) {
+    T message{};
+    try {
+        const protozero::pbf_reader reader(bytes.data(), bytes.size());
+        if (Status status = detail::read_message(reader, message, unknown); !status.ok()) {
+            return status;
+        }
+    } catch (const protozero::exception& error) {
+        return detail::malformed(std::string("is not valid protobuf: ") + error.what());
+    }
+    return message;
+}
+
+}  // namespace isostep::wire

@@ -1,0 +1,54 @@
+// A convex shape in its own frame, and what can be asked of one alone.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "math/aabb.hpp"
+#include "math/rotation.hpp"
+
+namespace isostep {
+
+struct Polytope;
+
+enum class ShapeKind : std::uint8_t { sphere = 1, capsule = 2, box = 3, hull = 4 };
+
+struct Convex {
+    ShapeKind kind = ShapeKind::sphere;
+    /// Of a sphere or a capsule, and 0 otherwise.
+    float radius = 0;
+    /// Of a box. A capsule's core runs from -y to y.
+    Vec3 half_extents{};
+    /// Of a hull.
+    const Polytope* polytope = nullptr;
+};
+
+/// A solid of unit density. Doubles, because the inertia grows as the fifth power of the size.
+struct Solid {
+    double volume = 0;
+    Vector3<double> centroid{};
+    /// About the centroid.
+    Symmetric3<double> inertia{};
+};
+
+Solid solid_of(const Convex& shape);
+
+/// Encloses the shape once it is turned about its origin.
+Aabb bounds_of(const Convex& shape, const Quat& rotation);
+
+/// How far the shape's farthest point lies from `point`.
+float reach_from(const Convex& shape, const Vec3& point);
+
+struct SurfaceHit {
+    /// From 0 to 1.
+    float fraction = 0;
+    /// Out of the shape, of unit length.
+    Vec3 normal{};
+};
+
+/// Where the segment from `origin` to `origin + translation` enters the shape. There is no hit if
+/// it starts inside.
+std::optional<SurfaceHit> cast_ray(const Convex& shape, const Vec3& origin,
+                                   const Vec3& translation);
+
+}  // namespace isostep

@@ -1,0 +1,1 @@
+set(geometry_sources)

@@ -1,0 +1,34 @@
+# isostep::proto holds the messages, and isostep::proto_grpc the service stubs.
+
+# Newer Protobuf ships a config file and needs it used; Debian 12's is found by CMake's own module.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
+find_package(gRPC CONFIG REQUIRED)
+
+function(isostep_add_protos target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "" "")
+  set(out ${CMAKE_CURRENT_BINARY_DIR})
+  set(suffix pb)
+  set(generator --cpp_out=${out})
+  if(arg_GRPC)
+    set(suffix grpc.pb)
+    set(generator --grpc_out=${out} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  endif()
+  add_library(isostep_${target} STATIC)
+  add_library(isostep::${target} ALIAS isostep_${target})
+  foreach(name IN LISTS arg_UNPARSED_ARGUMENTS)
+    set(generated ${out}/isostep/v1/${name}.${suffix}.cc ${out}/isostep/v1/${name}.${suffix}.h)
+    add_custom_command(OUTPUT ${generated}
+      COMMAND protobuf::protoc ${generator} -I ${CMAKE_CURRENT_SOURCE_DIR} isostep/v1/${name}.proto
+      DEPENDS isostep/v1/${name}.proto
+      VERBATIM)
+    target_sources(isostep_${target} PRIVATE ${generated})
+  endforeach()
+  target_compile_features(isostep_${target} PUBLIC cxx_std_20)
+  target_include_directories(isostep_${target} SYSTEM PUBLIC ${out})
+endfunction()
+
+isostep_add_protos(proto vectors body seat commands frame scene queries)
+target_link_libraries(isostep_proto PUBLIC protobuf::libprotobuf)

@@ -1,0 +1,16 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(engine/geometry)
+add_subdirectory(engine/internals)
+add_subdirectory(engine/world)
+add_subdirectory(room)
+add_subdirectory(session)
+
+if(ISOSTEP_BUILD_SERVICE)
+  add_subdirectory(formats)
+  add_subdirectory(service)
+  add_subdirectory(client)
+  add_subdirectory(cli)
+endif()
