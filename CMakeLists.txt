@@ -11,6 +11,7 @@ include(IsostepTargets)
 # These need only the standard library, xxHash and protozero.
 add_subdirectory(engine)
 add_subdirectory(bench)
+add_subdirectory(protocol)
 add_subdirectory(client/session)
 add_subdirectory(service/room)
 

@@ -30,5 +30,9 @@ function(isostep_add_protos target)
   target_include_directories(isostep_${target} SYSTEM PUBLIC ${out})
 endfunction()
 
-isostep_add_protos(proto vectors body seat commands frame scene queries)
+isostep_add_protos(proto vectors body seat commands frame scene queries clock
+  play_service world_service audit_service)
 target_link_libraries(isostep_proto PUBLIC protobuf::libprotobuf)
+
+isostep_add_protos(proto_grpc GRPC play_service world_service audit_service)
+target_link_libraries(isostep_proto_grpc PUBLIC isostep::proto gRPC::grpc++)
