@@ -1,0 +1,23 @@
+// Reads strict JSON into a protobuf message, knowing the line of every value.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "isostep/scene_file.hpp"
+#include "json_text.hpp"
+
+namespace isostep::formats {
+
+[[nodiscard]] std::optional<JsonError> read_json(const std::string& json, const FileLimits& limits,
+                                                 google::protobuf::Message& message);
+
+/// The line of the value at `path` or, if the text lacks it, of the nearest value around it. It
+/// reads the text again, into `scratch`, so that a text without errors costs no table of lines.
+std::size_t find_line(const std::string& json, const FileLimits& limits,
+                      google::protobuf::Message& scratch, std::string_view path);
+
+}  // namespace isostep::formats
