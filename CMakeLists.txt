@@ -7,6 +7,9 @@ option(ISOSTEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(IsostepTargets)
+if(CMAKE_CROSSCOMPILING)
+  include(IsostepCrossHeaders)
+endif()
 
 # These need only the standard library, xxHash and protozero.
 add_subdirectory(engine)

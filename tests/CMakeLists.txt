@@ -1,3 +1,9 @@
+add_subdirectory(targets)
+# The rest need GoogleTest, which is installed for the host alone.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
