@@ -23,6 +23,11 @@ struct Convex {
     const Polytope* polytope = nullptr;
 };
 
+/// Of a sphere or a capsule, which are the points within `radius` of their core.
+inline float core_half_length(const Convex& shape) {
+    return shape.kind == ShapeKind::capsule ? shape.half_extents.y : 0;
+}
+
 /// A solid of unit density. Doubles, because the inertia grows as the fifth power of the size.
 struct Solid {
     double volume = 0;

@@ -1,1 +1,16 @@
-set(geometry_sources)
+set(geometry_sources
+  src/collision/manifolds/boxes.cpp
+  src/collision/manifolds/clipping.cpp
+  src/collision/manifolds/collide.cpp
+  src/collision/manifolds/polytope_and_round.cpp
+  src/collision/manifolds/polytope_contact.cpp
+  src/collision/manifolds/polytopes.cpp
+  src/collision/manifolds/rounds.cpp
+  src/collision/manifolds/separating_axis.cpp
+  src/geometry/convex.cpp
+  src/geometry/convex_ray.cpp
+  src/geometry/face_merging.cpp
+  src/geometry/gjk.cpp
+  src/geometry/hull_cooking.cpp
+  src/geometry/polytope.cpp
+  src/geometry/quickhull.cpp)

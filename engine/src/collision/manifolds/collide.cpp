@@ -1,0 +1,111 @@
+// Chooses the routine for a pair of shapes, and the tolerances that suit their sizes.
+#include "collision/collide.hpp"
+
+#include "collision/manifolds/pairs.hpp"
+#include "geometry/box_polytope.hpp"
+#include "geometry/polytope.hpp"
+
+namespace isostep {
+namespace {
+
+using geometry::Allowance;
+using geometry::BoxPolytope;
+using geometry::Placement;
+
+/// The tolerance is this share of the thinner shape's inner radius, up to a fifth of the slop.
+constexpr float tolerance_share = 0.01F;
+constexpr float max_tolerance_m = 0.001F;
+/// The rounding in a separation, as a share of the sum of the coordinates that went into it.
+constexpr float noise_share = 5e-7F;
+
+float sum_of(const Vec3& v) { return v.x + v.y + v.z; }
+
+struct Sizes {
+    float inner = 0;
+    float outer = 0;
+};
+
+Sizes sizes_of(const Convex& shape) {
+    if (shape.kind == ShapeKind::box) {
+        const Vec3& half = shape.half_extents;
+        return {min(min(half.x, half.y), half.z), sum_of(half)};
+    }
+    if (shape.kind == ShapeKind::hull) {
+        const Aabb& bounds = shape.polytope->bounds();
+        return {shape.polytope->view().inner_radius, sum_of(max(-bounds.lower, bounds.upper))};
+    }
+    return {shape.radius, shape.radius + core_half_length(shape)};
+}
+
+Allowance allowance_for(const Convex& a, const Convex& b, const Vec3& offset, float margin) {
+    const Sizes of_a = sizes_of(a);
+    const Sizes of_b = sizes_of(b);
+    const float noise = noise_share * (sum_of(abs(offset)) + of_a.outer + of_b.outer);
+    const float tolerance = min(tolerance_share * min(of_a.inner, of_b.inner), max_tolerance_m);
+    return {margin, max(tolerance, noise), noise};
+}
+
+geometry::Round round_at(const Convex& shape, const Vec3& centre, const Vec3& axis) {
+    const Vector3<double> half = widened(axis) * core_half_length(shape);
+    return {{widened(centre) - half, half + half}, shape.radius};
+}
+
+Manifold collide_with_polytope(const geometry::PolytopeView& a, const Convex& b,
+                               const Placement& b_in_a, const Allowance& allowance,
+                               std::uint32_t& cache) {
+    switch (b.kind) {
+        case ShapeKind::sphere:
+            return collide_polytope_and_sphere(a, b_in_a.position, b.radius, allowance);
+        case ShapeKind::capsule:
+            return collide_polytope_and_capsule(a, round_at(b, b_in_a.position, b_in_a.rotation.y),
+                                                allowance);
+        case ShapeKind::box:
+            return collide_polytopes(a, BoxPolytope(b.half_extents).view(), b_in_a, allowance,
+                                     cache);
+        case ShapeKind::hull:
+            break;
+    }
+    return collide_polytopes(a, b.polytope->view(), b_in_a, allowance, cache);
+}
+
+bool is_round(const Convex& shape) {
+    return shape.kind == ShapeKind::sphere || shape.kind == ShapeKind::capsule;
+}
+
+/// A is round only if B is.
+Manifold collide_in_order(const Convex& a, const Convex& b, const Placement& b_in_a,
+                          const Allowance& allowance, std::uint32_t& cache) {
+    if (is_round(a)) {
+        return collide_rounds(round_at(a, {}, {0, 1, 0}),
+                              round_at(b, b_in_a.position, b_in_a.rotation.y), allowance);
+    }
+    if (a.kind == ShapeKind::hull) {
+        return collide_with_polytope(a.polytope->view(), b, b_in_a, allowance, cache);
+    }
+    if (b.kind == ShapeKind::box) {
+        return collide_boxes(a.half_extents, b.half_extents, b_in_a, allowance, cache);
+    }
+    if (b.kind == ShapeKind::sphere) {
+        return collide_box_and_sphere(a.half_extents, b_in_a.position, b.radius, allowance);
+    }
+    return collide_with_polytope(BoxPolytope(a.half_extents).view(), b, b_in_a, allowance, cache);
+}
+
+}  // namespace
+
+Manifold collide(const Convex& a, const Convex& b, const Transform& b_in_a, float margin,
+                 std::uint32_t& cache) {
+    const Placement placement = geometry::placement_of(b_in_a);
+    const Allowance allowance = allowance_for(a, b, b_in_a.position, margin);
+    const bool swapped = is_round(a) && !is_round(b);
+    Manifold manifold = swapped ? collide_in_order(b, a, placement.inverse(), allowance, cache)
+                                : collide_in_order(a, b, placement, allowance, cache);
+    if (manifold.count == 0) {
+        manifold.clearance = max(manifold.clearance - allowance.noise, 0.0F);
+    } else if (swapped) {
+        geometry::swap_sides(manifold, placement);
+    }
+    return manifold;
+}
+
+}  // namespace isostep
