@@ -18,6 +18,11 @@ add_subdirectory(protocol)
 add_subdirectory(client/session)
 add_subdirectory(service/room)
 
+# The host adds threads and Asio, but no gRPC.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(service/host)
+endif()
+
 if(ISOSTEP_BUILD_SERVICE)
   add_subdirectory(proto)
   add_subdirectory(formats)

@@ -1,0 +1,35 @@
+# isostep::service is the server: the gRPC adapters over the host.
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
+find_package(gRPC CONFIG REQUIRED)
+
+set(health ${CMAKE_CURRENT_BINARY_DIR}/health.pb)
+add_custom_command(OUTPUT ${health}.cc ${health}.h
+  COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR}
+          -I ${CMAKE_CURRENT_SOURCE_DIR}/grpc health.proto
+  DEPENDS grpc/health.proto
+  VERBATIM)
+add_library(isostep_health STATIC ${health}.cc ${health}.h)
+target_compile_features(isostep_health PUBLIC cxx_std_20)
+target_include_directories(isostep_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(isostep_health PUBLIC protobuf::libprotobuf)
+
+isostep_add_library(service
+  grpc/audit_service.cpp
+  grpc/listen_address.cpp
+  grpc/log.cpp
+  grpc/play_service.cpp
+  grpc/server.cpp
+  grpc/step_calls.cpp
+  grpc/world_messages.cpp
+  grpc/world_service.cpp
+  grpc/world_streams.cpp)
+target_include_directories(isostep_service PUBLIC include)
+target_link_libraries(isostep_service
+  PUBLIC isostep::room
+  PRIVATE isostep::host isostep::proto_grpc isostep_health gRPC::grpc++_reflection Boost::headers
+          spdlog::spdlog)

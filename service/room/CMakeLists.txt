@@ -1,0 +1,12 @@
+# The rules of a match. No gRPC, libprotobuf, thread or clock.
+isostep_add_library(room
+  src/audit_log.cpp
+  src/batches.cpp
+  src/room.cpp
+  src/room_clients.cpp
+  src/seating.cpp
+  src/snapshot_feed.cpp
+  src/step_run.cpp
+  src/tick_clock.cpp)
+target_include_directories(isostep_room PUBLIC include)
+target_link_libraries(isostep_room PUBLIC isostep::engine isostep::protocol)

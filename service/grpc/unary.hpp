@@ -1,0 +1,59 @@
+// What the unary calls share. Each returns its reactor at once, and is finished by a reply. Its
+// request and response live until then and no longer, so the reply is the last thing that it does.
+#pragma once
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/server_callback.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "isostep/host/host.hpp"
+
+namespace isostep::service {
+
+inline grpc::Status to_grpc(const Status& status) {
+    if (status.ok()) {
+        return grpc::Status::OK;
+    }
+    return {static_cast<grpc::StatusCode>(status.code), status.to_string()};
+}
+
+/// A reply that hands its value to `fill`, which writes the response, and then finishes the call.
+template <class T, class Fill>
+Reply<T> reply_to(grpc::ServerUnaryReactor* call, Fill fill) {
+    return Reply<T>([call, fill = std::move(fill)](const Result<T>& result) {
+        call->Finish(to_grpc(catch_failure([&] {
+            if (result.ok()) {
+                fill(*result);
+            }
+            return result.status();
+        })));
+    });
+}
+
+/// Finishes a call with the status of `work`, which runs on the pool and writes the response.
+inline grpc::ServerUnaryReactor* answer_on_pool(Host& host, grpc::CallbackServerContext* context,
+                                                std::function<Status()> work) {
+    grpc::ServerUnaryReactor* const call = context->DefaultReactor();
+    const auto finish = [call](const Status& status) { call->Finish(to_grpc(status)); };
+    host.run(
+        [finish, work = std::move(work)] {
+            finish(catch_failure(work));
+            return Status{};
+        },
+        finish);
+    return call;
+}
+
+/// The world of a request's `world_id`.
+inline Result<std::shared_ptr<HostedWorld>> find_world(const Host& host, const std::string& id) {
+    Result<std::shared_ptr<HostedWorld>> world = host.find(id);
+    if (!world.ok()) {
+        return world.status().within("world_id");
+    }
+    return world;
+}
+
+}  // namespace isostep::service

@@ -1,0 +1,254 @@
+#include "isostep/v1/world_service.grpc.pb.h"
+#include "paging.hpp"
+#include "services.hpp"
+#include "unary.hpp"
+#include "world_calls.hpp"
+#include "world_messages.hpp"
+
+namespace isostep::service {
+namespace {
+
+using Context = grpc::CallbackServerContext;
+using Call = grpc::ServerUnaryReactor;
+
+/// For the many responses that hold just a world's summary.
+template <class Response>
+Reply<WorldSummary> reply_with_world(Call* call, Response* response) {
+    return reply_to<WorldSummary>(call, [response](const WorldSummary& summary) {
+        write(summary, *response->mutable_world());
+    });
+}
+
+Status list_worlds(const Host& host, const v1::ListWorldsRequest& request,
+                   v1::ListWorldsResponse& response) {
+    const Result<std::size_t> size = read_page_size(request.page_size());
+    if (!size.ok()) {
+        return size.status();
+    }
+    if (!request.page_token().empty() && !check_world_id(request.page_token()).ok()) {
+        return bad_page_token();
+    }
+    std::vector<WorldSummary> worlds = host.list(request.page_token(), *size + 1);
+    if (worlds.size() > *size) {
+        worlds.pop_back();
+        response.set_next_page_token(worlds.back().id);
+    }
+    for (const WorldSummary& world : worlds) {
+        write(world, *response.add_worlds());
+    }
+    return {};
+}
+
+Status cast_ray(const Host& host, const v1::CastRayRequest& request,
+                v1::CastRayResponse& response) {
+    const auto hosted = find_world(host, request.world_id());
+    if (!hosted.ok()) {
+        return hosted.status();
+    }
+    const Result<Ray> ray = request.has_ray() ? read_ray(request.ray())
+                                              : Status{Code::invalid_argument, "", "is required"};
+    if (!ray.ok()) {
+        return ray.status().within("ray");
+    }
+    return (*hosted)->read([&](const World* world, const AuditLog& /*audit*/) -> Status {
+        if (!world) {
+            return {Code::internal, "world_id", "the world has failed"};
+        }
+        const Result<std::optional<RayHit>> hit = world->cast_ray(*ray);
+        if (!hit.ok()) {
+            return hit.status().within("ray");
+        }
+        response.set_tick(world->tick());
+        if (*hit) {
+            write(**hit, *response.mutable_hit());
+        }
+        return {};
+    });
+}
+
+class WorldService final : public v1::WorldService::CallbackService {
+public:
+    WorldService(Host& host, const Log& log) : host_(host), log_(log) {}
+
+    Call* CreateWorld(Context* context, const v1::CreateWorldRequest* request,
+                      v1::CreateWorldResponse* response) override {
+        return answer_on_pool(host_, context, [this, request, response] {
+            if (const Status status = host_.check_can_add(request->world_id()); !status.ok()) {
+                return status.within("world_id");
+            }
+            Result<RoomSetup> setup = read_setup(*request, host_.execution());
+            if (!setup.ok()) {
+                return setup.status();
+            }
+            const Result<WorldSummary> world = add(request->world_id(), *std::move(setup));
+            if (world.ok()) {
+                write(*world, *response->mutable_world());
+            }
+            return world.status().within("world_id");
+        });
+    }
+
+    Call* GetWorld(Context* context, const v1::GetWorldRequest* request,
+                   v1::GetWorldResponse* response) override {
+        Call* const call = context->DefaultReactor();
+        const auto reply = reply_with_world(call, response);
+        with_world(request->world_id(), reply, [&](HostedWorld& world) { reply(world.summary()); });
+        return call;
+    }
+
+    Call* ListWorlds(Context* context, const v1::ListWorldsRequest* request,
+                     v1::ListWorldsResponse* response) override {
+        return answer_on_pool(host_, context, [this, request, response] {
+            return list_worlds(host_, *request, *response);
+        });
+    }
+
+    Call* ForkWorld(Context* context, const v1::ForkWorldRequest* request,
+                    v1::ForkWorldResponse* response) override {
+        Call* const call = context->DefaultReactor();
+        const auto reply = reply_with_world(call, response);
+        with_world(request->world_id(), reply,
+                   [&](HostedWorld& world) { fork(world, *request, reply); });
+        return call;
+    }
+
+    Call* PauseWorld(Context* context, const v1::PauseWorldRequest* request,
+                     v1::PauseWorldResponse* response) override {
+        Call* const call = context->DefaultReactor();
+        const auto reply = reply_with_world(call, response);
+        with_world(request->world_id(), reply, [&](HostedWorld& world) { world.pause(reply); });
+        return call;
+    }
+
+    Call* ResumeWorld(Context* context, const v1::ResumeWorldRequest* request,
+                      v1::ResumeWorldResponse* response) override {
+        Call* const call = context->DefaultReactor();
+        const auto reply = reply_with_world(call, response);
+        with_world(request->world_id(), reply, [&](HostedWorld& world) { world.resume(reply); });
+        return call;
+    }
+
+    Call* DestroyWorld(Context* context, const v1::DestroyWorldRequest* request,
+                       v1::DestroyWorldResponse* /*response*/) override {
+        Call* const call = context->DefaultReactor();
+        const auto reply = reply_to<WorldSummary>(call, [this](const WorldSummary& world) {
+            log_.write(LogLevel::info,
+                       "destroyed world " + world.id + " at tick " + std::to_string(world.tick));
+        });
+        if (const Status status = host_.destroy(request->world_id(), reply); !status.ok()) {
+            reply(status.within("world_id"));
+        }
+        return call;
+    }
+
+    Call* ApplyCommands(Context* context, const v1::ApplyCommandsRequest* request,
+                        v1::ApplyCommandsResponse* response) override {
+        Call* const call = context->DefaultReactor();
+        const auto reply = reply_to<Applied>(
+            call, [response](const Applied& applied) { write(applied, *response); });
+        const auto check_and_queue = [this, request, reply] {
+            const auto world = find_world(host_, request->world_id());
+            if (!world.ok()) {
+                return world.status();
+            }
+            Result<CheckedBatch> batch = read_batch(*request);
+            if (!batch.ok()) {
+                return batch.status();
+            }
+            (*world)->apply(*std::move(batch), reply);
+            return Status{};
+        };
+        host_.run(check_and_queue, reply);
+        return call;
+    }
+
+    Call* StepWorld(Context* /*context*/, const v1::StepWorldRequest* request,
+                    v1::StepWorldResponse* response) override {
+        return start_step(host_, *request, *response);
+    }
+
+    Call* BatchStepWorlds(Context* /*context*/, const v1::BatchStepWorldsRequest* request,
+                          v1::BatchStepWorldsResponse* response) override {
+        return start_batch_step(host_, *request, *response);
+    }
+
+    grpc::ServerWriteReactor<v1::GetSnapshotResponse>* GetSnapshot(
+        Context* context, const v1::GetSnapshotRequest* request) override {
+        return start_snapshot(host_, context, *request);
+    }
+
+    grpc::ServerWriteReactor<v1::WatchWorldResponse>* WatchWorld(
+        Context* context, const v1::WatchWorldRequest* request) override {
+        return start_watch(host_, context, *request);
+    }
+
+    Call* CastRay(Context* context, const v1::CastRayRequest* request,
+                  v1::CastRayResponse* response) override {
+        return answer_on_pool(host_, context, [this, request, response] {
+            return cast_ray(host_, *request, *response);
+        });
+    }
+
+private:
+    /// Calls `use` with the world, or replies that there is none.
+    template <class Use>
+    void with_world(const std::string& id, const Reply<WorldSummary>& reply, const Use& use) {
+        if (const auto world = find_world(host_, id); world.ok()) {
+            use(**world);
+        } else {
+            reply(world.status());
+        }
+    }
+
+    Result<WorldSummary> add(const std::string& id, RoomSetup setup) {
+        Result<WorldSummary> world = host_.add(id, std::move(setup));
+        if (world.ok()) {
+            log_.write(LogLevel::info, "created world " + id + " with " +
+                                           std::to_string(world->body_count) + " bodies");
+        }
+        return world;
+    }
+
+    /// The original's turn only takes a save. The copy is built from that on the pool.
+    void fork(HostedWorld& original, const v1::ForkWorldRequest& request,
+              const Reply<WorldSummary>& reply) {
+        const Result<ClockOptions> clock =
+            read_clock(request.clock(), request.strict_timeout_ms(), request.paused());
+        const Status free = host_.check_can_add(request.new_world_id()).within("new_world_id");
+        if (!clock.ok() || !free.ok()) {
+            reply(free.ok() ? clock.status() : free);
+            return;
+        }
+        const auto build = [this, id = request.new_world_id(), options = *clock,
+                            reply](const WorldCopy& copy) {
+            RoomSetup setup{.script = copy.script, .clock = options};
+            setup.world.restore(*copy.capture.save);
+            if (Status status = setup.world.set_execution(host_.execution()); !status.ok()) {
+                return status;
+            }
+            const Result<WorldSummary> world = add(id, std::move(setup));
+            if (world.ok()) {
+                reply(world);
+            }
+            return world.status().within("new_world_id");
+        };
+        original.copy(Reply<WorldCopy>([this, build, reply](const Result<WorldCopy>& copy) {
+            if (copy.ok()) {
+                host_.run([build, copy] { return build(*copy); }, reply);
+            } else {
+                reply(copy.status());
+            }
+        }));
+    }
+
+    Host& host_;
+    const Log& log_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> make_world_service(Host& host, const Log& log) {
+    return std::make_unique<WorldService>(host, log);
+}
+
+}  // namespace isostep::service

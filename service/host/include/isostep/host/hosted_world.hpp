@@ -1,0 +1,139 @@
+// A room with a clock and threads. It works in turns on the host's pool, one turn at a time, and a
+// turn meets other threads at two points: it takes the command queue, and it publishes the result.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "isostep/host/audience.hpp"
+#include "isostep/host/command_queue.hpp"
+#include "isostep/host/event_loop.hpp"
+#include "isostep/host/reply.hpp"
+#include "isostep/host/scheduler.hpp"
+#include "isostep/host/step_lock.hpp"
+#include "isostep/room/step_run.hpp"
+
+namespace isostep::service {
+
+/// What a host lends its worlds. The references must outlive them.
+struct Facilities {
+    Scheduler& scheduler;
+    EventLoop& loop;
+    const ServiceLimits& limits;
+    /// Takes a line about a desync or a failure, on any thread.
+    const std::function<void(const std::string&)>& warn;
+};
+
+struct Applied {
+    Tick tick = 0;
+    bool queued = false;
+    std::uint32_t queue_index = 0;
+    CreatedIds created_ids{};
+};
+
+/// All that a snapshot or a fork is made from.
+struct WorldCopy {
+    Capture capture{};
+    std::shared_ptr<const Script> script{};
+};
+
+/// Set it to give up a step.
+using Cancelled = std::shared_ptr<const std::atomic<bool>>;
+
+/// Any thread may call any public function, and none of them waits for a tick. A reply comes after
+/// its effect has been published, on a thread of the pool or, for a refusal, perhaps at once.
+class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
+public:
+    HostedWorld(std::string id, RoomSetup setup, const Facilities& facilities);
+    /// Starts the clock, if it is to run.
+    void start();
+
+    [[nodiscard]] const std::string& id() const { return id_; }
+    /// As last published.
+    [[nodiscard]] WorldSummary summary() const;
+    /// Calls `query` between two steps, on this thread, which waits for a step under way. Any
+    /// number may run at once. `world` is null if it has failed.
+    Status read(const std::function<Status(const World* world, const AuditLog& audit)>& query);
+
+    // hosted_world_calls.cpp: the backend's calls.
+    void pause(const Reply<WorldSummary>& reply);
+    void resume(const Reply<WorldSummary>& reply);
+    void apply(CheckedBatch batch, const Reply<Applied>& reply);
+    void step(StepOrder order, Cancelled cancelled, const Reply<StepReport>& reply);
+    void copy(const Reply<WorldCopy>& reply);
+    void watch(const std::shared_ptr<Watcher>& watcher);
+    void unwatch(std::shared_ptr<const Watcher> watcher);
+    /// Tells everyone why, and refuses all later jobs with that status.
+    void end(play::CloseReason reason, Status status, const Reply<WorldSummary>& reply);
+
+    // The same file: a play stream's. `admit` takes the request that holds its `Join`.
+    void admit(ClientId client, play::Request request, const std::shared_ptr<PlayLink>& link);
+    void receive(ClientId client, play::Request request, const std::shared_ptr<PlayLink>& link);
+    void drop(ClientId client, play::CloseReason reason, Status status);
+
+    /// What every call above is made of.
+    void submit(Job job, Admission admission = Admission::limited);
+
+private:
+    struct WaitingStep {
+        std::shared_ptr<StepOrder> order;
+        Cancelled cancelled;
+        Reply<StepReport> reply;
+        std::optional<StepRun> run{};
+    };
+    struct WaitingBatch {
+        std::uint32_t queue_index;
+        Reply<Applied> reply;
+    };
+
+    // hosted_world.cpp: the turn.
+    void wake(Time deadline);
+    void start_turn(Time deadline);
+    void take_turn();
+    void run(const Job& job);
+    Status tick_by_clock();
+    Status continue_steps();
+    Status continue_step(WaitingStep& step);
+    void plan_next_turn();
+    void publish(const TickRecord* tick);
+    void deliver();
+    void order_snapshot(Capture capture);
+    void fail(const Status& cause);
+    void close(play::CloseReason reason, const Status& status);
+    [[nodiscard]] WorldSummary summarise() const;
+
+    /// Holds a reply back until the next publication.
+    template <class T>
+    void answer(const Reply<T>& reply, std::type_identity_t<Result<T>> result) {
+        answers_.emplace_back(
+            [reply, result = std::move(result)]() mutable { reply(std::move(result)); });
+    }
+
+    const std::string id_;
+    const Facilities facilities_;
+    CommandQueue queue_;
+
+    /// Held to change the room's world or audit log, or `failed_`, and to read them off the turn.
+    StepLock step_lock_;
+    Room room_;
+    bool failed_ = false;
+
+    mutable std::mutex summary_mutex_;
+    WorldSummary summary_;
+
+    // The rest belongs to the turn.
+    Audience audience_;
+    std::deque<WaitingStep> steps_;
+    std::vector<WaitingBatch> waiting_batches_;
+    std::vector<std::function<void()>> answers_;
+    /// Why the world has ended, once it has.
+    Status ending_;
+    Timer timer_;
+    std::optional<Time> timer_set_for_;
+};
+
+}  // namespace isostep::service

@@ -1,0 +1,190 @@
+#include "isostep/room/room.hpp"
+
+#include <utility>
+
+#include "isostep/room/over_limit.hpp"
+
+namespace isostep::service {
+namespace {
+
+using std::chrono::milliseconds;
+
+// A manual world can tick far faster than any limit by time, and its replicas answer every tick,
+// perhaps long after.
+constexpr double requests_per_tick = 4;
+constexpr double max_saved_requests = 1 << 21;
+
+}  // namespace
+
+Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
+    : limits_(limits),
+      world_(std::move(setup.world)),
+      script_(std::move(setup.script)),
+      clock_(setup.clock, world_.settings().tick_rate, milliseconds(limits.max_lag_ms), now),
+      audit_(limits, world_.tick(), world_.hash()),
+      batches_(limits) {}
+
+Result<std::uint32_t> Room::queue(CheckedBatch batch) { return batches_.push(std::move(batch)); }
+
+void Room::pause() {
+    if (clock_.running()) {
+        clock_.pause();
+        announce(play::ClockNotice{.tick = audit_.last_tick(), .paused = true});
+    }
+}
+
+Status Room::resume(Time now) {
+    if (clock_.options().kind == Clock::manual) {
+        return {Code::failed_precondition, "world_id",
+                "the world's clock is manual, so it moves only when stepped"};
+    }
+    if (clock_.paused()) {
+        clock_.resume(now);
+        announce(play::ClockNotice{.tick = audit_.last_tick(), .paused = false});
+    }
+    return {};
+}
+
+void Room::reset(World world) {
+    world_ = std::move(world);
+    audit_.start_epoch(world_.tick(), world_.hash());
+    batches_.clear();
+    feed_.abandon();
+    drop_unseated_players();
+    seating_.start_epoch();
+
+    Packet state;
+    for (auto& [id, client] : clients_) {
+        if (client.kind == play::ClientKind::replica) {
+            load(client);
+        } else {
+            state = state.bytes ? state : state_packet();
+            send(id, state);
+        }
+    }
+}
+
+Capture Room::capture() {
+    auto save = std::make_shared<Save>();
+    world_.save(*save);
+    return {audit_.epoch(), audit_.last_tick(), audit_.last_hash(), std::move(save)};
+}
+
+bool Room::poll(Time now) {
+    const bool strict = clock_.options().kind == Clock::strict;
+    const TickClock::Verdict verdict =
+        clock_.poll(now, !strict || seating_.awaited(open_tick()).empty());
+    if (verdict.slip > Duration::zero()) {
+        const auto slipped_ms = std::chrono::ceil<milliseconds>(verdict.slip).count();
+        announce(play::ClockNotice{.tick = audit_.last_tick(),
+                                   .slipped_ms = static_cast<std::uint64_t>(slipped_ms)});
+    }
+    if (verdict.timed_out) {
+        drop_silent_players();
+    }
+    return verdict.due;
+}
+
+Result<TickRecord> Room::seal(std::vector<CheckedBatch> step_batches,
+                              const std::map<SeatId, Input>& step_inputs) {
+    Frame frame{.tick = open_tick()};
+    seating_.fill(frame, world_.seats(), step_inputs);
+    TickRecord record{.tick = frame.tick};
+    record.batches = batches_.fill(frame, *script_, std::move(step_batches));
+
+    Result<TickResult> result = world_.advance(frame);
+    if (!result.ok()) {
+        return result.status();
+    }
+    for (std::size_t i = 0; i < result->batches.size(); ++i) {
+        record.batches[i].result = std::move(result->batches[i]);
+    }
+    record.hash = world_.hash();
+    record.frame = encode_frame(frame);
+    audit_.append(record.hash);
+
+    announce(record);
+    drop_unseated_players();
+    drop_overtaken_loaders();
+    return record;
+}
+
+RoomOutput Room::take_output() {
+    output_.snapshot_order = feed_.take_order();
+    return std::exchange(output_, {});
+}
+
+// Each form of the tick is encoded once, and only if someone takes it.
+void Room::announce(const TickRecord& record) {
+    Packet frame;
+    Packet state;
+    const auto frame_packet = [&]() -> const Packet& {
+        if (!frame.bytes) {
+            frame = make_packet(
+                {play::TickFrame{audit_.epoch(), record.tick, record.frame, record.hash}});
+        }
+        return frame;
+    };
+    if (feed_.transfer()) {
+        feed_.add_frame(frame_packet());
+    }
+    for (auto& [id, client] : clients_) {
+        client.requests.earn(requests_per_tick, max_saved_requests);
+        if (client.kind == play::ClientKind::thin) {
+            state = state.bytes ? state : state_packet();
+            send(id, state);
+        } else if (!client.loading) {
+            send(id, frame_packet());
+        }
+    }
+}
+
+void Room::announce(const play::ClockNotice& notice) {
+    const Packet packet = make_packet({notice});
+    for (const auto& [id, client] : clients_) {
+        send(id, packet);
+    }
+}
+
+// Otherwise one hung client would hold a strict world to one tick for each timeout, for good.
+void Room::drop_silent_players() {
+    for (const ClientId id : seating_.awaited(open_tick())) {
+        Client& client = clients_.at(id);
+        client.silence += clock_.options().strict_timeout;
+        if (!client.loading && client.silence >= milliseconds(limits_.max_stall_ms)) {
+            drop(id, play::CloseReason::too_slow,
+                 over_limit("", "the player sent no input while the strict clock waited",
+                            "max_stall_ms", limits_.max_stall_ms));
+        }
+    }
+}
+
+void Room::drop_unseated_players() {
+    for (const ClientId id : seating_.unseated(world_.seats())) {
+        drop(id, play::CloseReason::seat_destroyed,
+             {Code::not_found, "",
+              "seat " + std::to_string(clients_.at(id).seat) + " no longer exists"});
+    }
+}
+
+void Room::drop_overtaken_loaders() {
+    if (!feed_.transfer() || feed_.transfer()->frame_bytes <= limits_.max_backlog_bytes) {
+        return;
+    }
+    feed_.abandon();
+    for (auto next = clients_.begin(); next != clients_.end();) {
+        const auto& [id, client] = *next++;
+        if (client.loading) {
+            drop(id, play::CloseReason::too_slow,
+                 over_limit("", "too many frames were sealed before the snapshot was ready",
+                            "max_backlog_bytes", limits_.max_backlog_bytes));
+        }
+    }
+}
+
+Packet Room::state_packet() const {
+    return make_packet(
+        {play::TickState{audit_.epoch(), audit_.last_tick(), audit_.last_hash(), world_.bodies()}});
+}
+
+}  // namespace isostep::service

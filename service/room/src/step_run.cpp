@@ -1,0 +1,119 @@
+#include "isostep/room/step_run.hpp"
+
+#include <utility>
+
+#include "isostep/room/over_limit.hpp"
+
+namespace isostep::service {
+namespace {
+
+Status check_order(const Room& room, const StepOrder& order) {
+    if (Status status = check_steppable(room); !status.ok()) {
+        return status;
+    }
+    if (order.ticks > room.limits().max_ticks_per_step) {
+        Status status = over_limit("ticks", "is too many for one call", "max_ticks_per_step",
+                                   room.limits().max_ticks_per_step);
+        status.code = Code::invalid_argument;
+        return status;
+    }
+    if (order.ticks == 0 && (!order.batches.empty() || !order.inputs.empty())) {
+        return {Code::invalid_argument, "ticks", "must be at least 1 to carry batches or inputs"};
+    }
+    const std::uint32_t tick_rate = room.world().settings().tick_rate;
+    if (order.reset && room.clock().options().kind != Clock::manual &&
+        order.reset->settings().tick_rate != tick_rate) {
+        return {Code::failed_precondition, "reset_snapshot",
+                "must have the tick rate of the world's clock, " + std::to_string(tick_rate)};
+    }
+    const Status fits = order.reset ? BatchQueue(room.limits()).check_room_for(order.batches)
+                                    : room.batches().check_room_for(order.batches);
+    return fits.ok() ? fits : fits.within("batches");
+}
+
+Status add_input(std::map<SeatId, Input>& inputs, const SeatInput& given, const World& world) {
+    const auto seat = [&] { return "seat " + std::to_string(given.seat_id); };
+    if (!has_seat(world.seats(), given.seat_id)) {
+        return {Code::not_found, "seat_id", "there is no " + seat()};
+    }
+    if (const Status status = check(given.input); !status.ok()) {
+        return status.within("input");
+    }
+    if (!inputs.emplace(given.seat_id, given.input).second) {
+        return {Code::invalid_argument, "seat_id", seat() + " has an input already"};
+    }
+    return {};
+}
+
+}  // namespace
+
+std::vector<BodyState> select_bodies(const World& world, const BodySelection& selection) {
+    if (selection.all) {
+        return world.bodies();
+    }
+    std::vector<BodyState> bodies;
+    bodies.reserve(selection.ids.size());
+    for (const BodyId id : selection.ids) {
+        if (std::optional<BodyState> body = world.body(id)) {
+            bodies.push_back(std::move(*body));
+        }
+    }
+    return bodies;
+}
+
+Status check_steppable(const Room& room) {
+    if (room.clock().running()) {
+        return {Code::failed_precondition, "world_id",
+                "the world's clock is running: pause it to step it"};
+    }
+    return {};
+}
+
+Result<StepRun> StepRun::begin(Room& room, StepOrder order) {
+    if (Status status = check_order(room, order); !status.ok()) {
+        return status;
+    }
+    const World& start = order.reset ? *order.reset : room.world();
+    std::map<SeatId, Input> inputs;
+    for (std::size_t i = 0; i < order.inputs.size(); ++i) {
+        if (const Status status = add_input(inputs, order.inputs[i], start); !status.ok()) {
+            return status.within("inputs", i);
+        }
+    }
+    if (order.reset) {
+        room.reset(std::move(*order.reset));
+    }
+    return StepRun(std::move(order), std::move(inputs));
+}
+
+StepRun::StepRun(StepOrder order, std::map<SeatId, Input> inputs)
+    : ticks_left_(order.ticks),
+      batches_(std::move(order.batches)),
+      inputs_(std::move(inputs)),
+      bodies_(std::move(order.bodies)) {}
+
+Result<TickRecord> StepRun::advance(Room& room) {
+    Result<TickRecord> record = room.seal(std::exchange(batches_, {}), inputs_);
+    if (!record.ok()) {
+        return record;
+    }
+    --ticks_left_;
+    for (const BatchOutcome& outcome : record->batches) {
+        if (report_.batches.size() < max_reported_batches) {
+            report_.batches.push_back(outcome);
+        } else {
+            ++report_.omitted_batches;
+        }
+    }
+    return record;
+}
+
+StepReport StepRun::finish(const Room& room) && {
+    report_.epoch = room.audit().epoch();
+    report_.tick = room.audit().last_tick();
+    report_.hash = room.audit().last_hash();
+    report_.bodies = select_bodies(room.world(), bodies_);
+    return std::move(report_);
+}
+
+}  // namespace isostep::service
