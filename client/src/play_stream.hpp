@@ -1,0 +1,47 @@
+// One call of PlayService/Play, as bytes in each direction.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "isostep/status.hpp"
+
+namespace isostep {
+
+/// It runs on its caller's thread, and holds at most one message each way. A caller that does not
+/// read therefore pushes back on the server, through HTTP/2's flow control, and no queue grows
+/// here.
+class PlayStream {
+public:
+    using Deadline = std::chrono::steady_clock::time_point;
+
+    PlayStream(const std::string& address, std::size_t max_message_bytes);
+    PlayStream(const PlayStream&) = delete;
+    PlayStream& operator=(const PlayStream&) = delete;
+    /// Breaks off the call if it still runs.
+    ~PlayStream();
+
+    /// Waits for one operation to complete, and returns false if none has by the deadline.
+    bool wait(Deadline deadline);
+
+    [[nodiscard]] bool has_message() const;
+    /// Only if `has_message()`.
+    std::string take_message();
+
+    [[nodiscard]] bool can_write() const;
+    /// These two only if `can_write()`.
+    void write(const std::string& bytes);
+    void close_writing();
+
+    /// The call's status, once it has ended and every message has been taken.
+    [[nodiscard]] std::optional<Status> outcome() const;
+
+private:
+    struct Call;
+    std::unique_ptr<Call> call_;
+};
+
+}  // namespace isostep
