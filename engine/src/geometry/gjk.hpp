@@ -45,7 +45,7 @@ private:
     Vec3d gap_;
 };
 
-/// `guess` is any direction, best from A towards B. Once the sets are known to be more than
+/// `guess` is not zero, and best points from A towards B. Once the sets are known to be more than
 /// `far` apart, the distance is only found to within a tenth.
 template <class SetA, class SetB>
 ClosestPoints closest_points(const SetA& a, const SetB& b, const Vec3d& guess,
@@ -55,7 +55,7 @@ ClosestPoints closest_points(const SetA& a, const SetB& b, const Vec3d& guess,
     constexpr double roughly = 0.9;
     Simplex simplex(a.support(guess), b.support(-guess));
     double distance = length(simplex.gap());
-    double lower_bound = 0;
+    double lower_bound = max(dot(simplex.gap(), guess) / length(guess), 0.0);
     for (int iteration = 0; iteration < max_iterations && distance > 0; ++iteration) {
         const Vec3d direction = simplex.gap() * (1 / distance);
         const Vec3d on_a = a.support(direction);

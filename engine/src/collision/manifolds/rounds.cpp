@@ -22,11 +22,11 @@ Vec3d normal_across(const Vec3d& a, const Vec3d& b) {
 
 }  // namespace
 
-void RoundContact::add(const CorePoint& point, CorePart part) {
+void RoundContact::add(const CorePoint& point, CorePart part, const Vec3d& from_a) {
     const auto separation = static_cast<float>(point.height - b_.radius);
     if (separation <= allowance_.margin) {
         manifold_.points[manifold_.count++] = {
-            narrowed(b_.core.at(point.fraction) - normal_ * b_.radius), separation,
+            narrowed(b_.core.at(point.fraction) - from_a * b_.radius), separation,
             static_cast<std::uint32_t>(part)};
     }
 }
@@ -46,9 +46,10 @@ void RoundContact::add_stretch_along(const Segment& line, double radius) {
         const Vec3d on_core = core.at(fraction);
         const Vec3d gap = on_core - line.at(line.nearest_to(on_core));
         const double distance = length(gap);
+        const Vec3d from_a = distance > allowance_.touching() ? gap * (1 / distance) : normal_;
         // An end that has swung round to the side does not press along this normal.
-        if (dot(gap, normal_) >= facing_cosine * distance - allowance_.touching()) {
-            add({fraction, distance - radius}, part);
+        if (dot(from_a, normal_) >= facing_cosine) {
+            add({fraction, distance - radius}, part, from_a);
         }
     };
     add_end(min(first, second), CorePart::start);

@@ -21,7 +21,7 @@ public:
         : b_(b), normal_(normal), allowance_(allowance), manifold_{.normal = narrowed(normal)} {}
 
     /// Unless it is beyond the margin.
-    void add(const CorePoint& point, CorePart part);
+    void add(const CorePoint& point, CorePart part) { add(point, part, normal_); }
 
     /// If B's core lies along `line`, adds both ends of the stretch that they share. A's surface
     /// is `radius` from the line.
@@ -33,6 +33,9 @@ public:
     [[nodiscard]] std::uint32_t count() const { return manifold_.count; }
 
 private:
+    /// `from_a` is the unit direction along which the height was measured.
+    void add(const CorePoint& point, CorePart part, const Vec3d& from_a);
+
     Round b_;
     Vec3d normal_;
     Allowance allowance_;
