@@ -21,7 +21,7 @@ function(isostep_add_library name)
 endfunction()
 
 # isostep_add_test(NAME SOURCES file... LIBRARIES target...) makes the GoogleTest program NAME_test.
-# Its tests carry the label NAME.
+# Its tests carry the label NAME. CTest fixes RapidCheck's seed; the program run by hand does not.
 function(isostep_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${arg_SOURCES})
@@ -29,5 +29,5 @@ function(isostep_add_test name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name} TIMEOUT 600)
+    PROPERTIES LABELS ${name} TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
