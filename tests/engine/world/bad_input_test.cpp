@@ -62,7 +62,7 @@ Cases<BodyDef> bad_bodies() {
 
 Cases<Command> bad_values() {
     const Vec3 bad{0, nan, 0};
-    const Position nowhere{0, infinity, 0};
+    const Position nowhere{0, std::numeric_limits<double>::infinity(), 0};
     Cases<Command> cases{
         {"teleport_body.position.y", TeleportBody{dynamic_id, nowhere}},
         {"teleport_body.rotation", TeleportBody{dynamic_id, {}, zero_rotation}},

@@ -4,7 +4,7 @@
 namespace isostep::test {
 namespace {
 
-MassProperties properties_of(BodyDef body) {
+MassProperties properties_of(const BodyDef& body) {
     World world;
     return world.mass_properties(must(world.create_body(body))).value();
 }
