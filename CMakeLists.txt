@@ -32,6 +32,8 @@ if(ISOSTEP_BUILD_SERVICE)
 endif()
 
 if(ISOSTEP_BUILD_TESTS)
+  # The tests run the examples.
+  add_subdirectory(examples)
   enable_testing()
   add_subdirectory(tests)
 endif()

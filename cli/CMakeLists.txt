@@ -1,0 +1,21 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+isostep_add_library(cli
+  src/bench.cpp
+  src/command_line.cpp
+  src/demo/demo.cpp
+  src/demo/match.cpp
+  src/demo/screen.cpp
+  src/output.cpp
+  src/run.cpp
+  src/serve.cpp)
+target_include_directories(isostep_cli PUBLIC include PRIVATE src)
+target_link_libraries(isostep_cli PRIVATE
+  isostep::bench isostep::client isostep::formats isostep::service CLI11::CLI11 fmt::fmt)
+set_source_files_properties(src/command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISOSTEP_VERSION="${PROJECT_VERSION}")
+
+add_executable(isostep src/main.cpp)
+isostep_configure_target(isostep)
+target_link_libraries(isostep PRIVATE isostep::cli)

@@ -1,0 +1,163 @@
+// The program's flags. CLI11 is slow to compile, so no other file includes it.
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <exception>
+#include <functional>
+#include <limits>
+#include <utility>
+
+#include "isostep/cli.hpp"
+#include "isostep/hash.hpp"
+#include "isostep/printable.hpp"
+#include "subcommands.hpp"
+
+namespace isostep::cli {
+namespace {
+
+/// What the chosen subcommand is to do, once the whole command line has been accepted.
+using Action = std::function<Exit()>;
+
+/// On its own, CLI11 reads -1 as a huge count and 010 as eight.
+template <class T>
+CLI::Option* add_count(CLI::App& app, const std::string& flag, T& count, T min, T max,
+                       const std::string& help) {
+    const auto read = [&count, flag, min, max](const std::string& text) {
+        const char* const end = text.data() + text.size();
+        const auto [stop, error] = std::from_chars(text.data(), end, count);
+        if (error != std::errc{} || stop != end || count < min || count > max) {
+            throw CLI::ValidationError(
+                flag, fmt::format("must be a whole number from {} to {}, not {}", min, max,
+                                  excerpt(text)));
+        }
+    };
+    return app.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+/// `names` holds the name of each value of `T`, in order from 0.
+template <class T>
+void add_choice(CLI::App& app, const std::string& flag, T& choice,
+                const std::vector<std::string_view>& names, const std::string& help) {
+    const auto read = [&choice, flag, names](const std::string& text) {
+        const auto found = std::find(names.begin(), names.end(), text);
+        if (found == names.end()) {
+            throw CLI::ValidationError(flag, fmt::format("must be one of {}, not {}",
+                                                         fmt::join(names, ", "), excerpt(text)));
+        }
+        choice = static_cast<T>(found - names.begin());
+    };
+    app.add_option_function<std::string>(flag, read, help)
+        ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+void add_workers(CLI::App& app, std::uint32_t& workers, const std::string& help) {
+    add_count(app, "--workers", workers, 1U, limits::max_workers, help);
+}
+
+void add_simd(CLI::App& app, Simd& simd) {
+    const std::string help = "The solver's instructions (auto: the widest here)";
+    const auto read = [&simd](const std::string& text) {
+        std::vector<std::string_view> names{simd_name(Simd::automatic)};
+        for (const Simd each : available_simd()) {
+            names.push_back(simd_name(each));
+        }
+        if (std::find(names.begin(), names.end(), text) == names.end()) {
+            throw CLI::ValidationError("--simd",
+                                       fmt::format("must be one of {} on this processor, not {}",
+                                                   fmt::join(names, ", "), excerpt(text)));
+        }
+        simd = simd_from_name(text).value();
+    };
+    app.add_option_function<std::string>("--simd", read, help)
+        ->type_name("auto|scalar|sse2|avx2|neon");
+}
+
+void add_serve(CLI::App& program, ServerOptions& options, Action& action) {
+    CLI::App& app = *program.add_subcommand("serve", "Host worlds over gRPC");
+    app.add_option("--listen", options.listen,
+                   "Where to listen (" + options.listen + "). Port 0 takes a free one")
+        ->type_name("HOST:PORT");
+    add_workers(app, options.workers, "Threads that step worlds (as many as there are CPUs)");
+    add_choice(app, "--log-level", options.log_level, {"debug", "info", "warning", "error", "off"},
+               "The least that goes to standard error (info)");
+    app.callback([&] { action = [&] { return serve(options); }; });
+}
+
+void add_run(CLI::App& program, RunFlags& flags, Action& action) {
+    CLI::App& app = *program.add_subcommand("run", "Step a scene file and print its state");
+    app.add_option("SCENE", flags.scene, "The scene's JSON file")->type_name("")->required();
+    add_count(app, "--ticks", flags.ticks, Tick{0}, std::numeric_limits<Tick>::max(),
+              "How many ticks to step")
+        ->required();
+    add_workers(app, flags.workers, "Threads for each step (1)");
+    add_simd(app, flags.simd);
+    app.add_flag("--hashes", flags.hashes, "Also print the hash of every tick, from 0");
+    app.add_flag("--json", flags.json, "Print one JSON object, with every body");
+    app.callback([&] { action = [&] { return run_scene(flags); }; });
+}
+
+void add_bench(CLI::App& program, BenchFlags& flags, Action& action) {
+    constexpr std::uint32_t max_repeats = 10'000;
+    CLI::App& app = *program.add_subcommand("bench", "Time the benchmark scenes, hash included");
+    app.add_option("NAME", flags.names, "The scenes to time (all)")->type_name("");
+    add_workers(app, flags.workers, "Threads for each step (1)");
+    add_simd(app, flags.simd);
+    add_count(app, "--repeat", flags.repeats, 1U, max_repeats,
+              "Runs of each scene, of which the fastest counts (1)");
+    app.add_flag("--json", flags.json, "Print a JSON list");
+    app.callback([&] { action = [&] { return run_benchmarks(flags); }; });
+}
+
+Exit parse_and_run(int argc, const char* const* argv) {
+    CLI::App program("Isostep hosts deterministic rigid-body worlds for lockstep games.",
+                     "isostep");
+    program.set_version_flag("--version", fmt::format("isostep {} (simulation version {})",
+                                                      ISOSTEP_VERSION, simulation_version));
+    program.footer(
+        "Exit status: 0 success, 1 a divergence, 2 bad usage or input, 3 other failure.");
+    program.require_subcommand(0, 1);
+
+    Action action;
+    ServerOptions serve_options;
+    RunFlags run_flags;
+    BenchFlags bench_flags;
+    program.add_subcommand("demo", "Play a match over loopback, and catch a one-bit desync")
+        ->callback([&] { action = run_demo; });
+    add_serve(program, serve_options, action);
+    add_run(program, run_flags, action);
+    add_bench(program, bench_flags, action);
+
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& help_or_version) {
+        program.exit(help_or_version);
+        return Exit::success;
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> chosen = program.get_subcommands();
+        const std::string help = chosen.empty() ? "--help" : chosen[0]->get_name() + " --help";
+        return fail(Exit::bad_input, {Code::invalid_argument, "",
+                                      fmt::format("{} (see isostep {})", error.what(), help)});
+    }
+    if (!action) {
+        fmt::print(stderr, "{}", program.help());
+        return Exit::bad_input;
+    }
+    return action();
+}
+
+}  // namespace
+
+int run_program(int argc, const char* const* argv) {
+    try {
+        const Exit exit = parse_and_run(argc, argv);
+        flush_output();
+        return static_cast<int>(exit);
+    } catch (const std::exception& error) {
+        return static_cast<int>(fail(Exit::failure, {Code::internal, "", error.what()}));
+    }
+}
+
+}  // namespace isostep::cli

@@ -1,0 +1,12 @@
+function(isostep_add_example name library)
+  add_executable(${name} ${name}.cpp)
+  isostep_configure_target(${name})
+  target_link_libraries(${name} PRIVATE ${library})
+endfunction()
+
+isostep_add_example(drop_ball isostep::engine)
+
+if(ISOSTEP_BUILD_SERVICE)
+  isostep_add_example(join_match isostep::client)
+  isostep_add_example(bot isostep::client)
+endif()
