@@ -64,6 +64,14 @@ struct PlaneBlock {
     }
 };
 
+inline Column greater_of(const Column& a, const Column& b) {
+    Column result{};
+    for (std::size_t slot = 0; slot < block_size; ++slot) {
+        result[slot] = max(a[slot], b[slot]);
+    }
+    return result;
+}
+
 inline float greatest(const Column& values) {
     return max(max(values[0], values[1]), max(values[2], values[3]));
 }
@@ -73,10 +81,7 @@ template <class Block, class Measure>
 inline float greatest(std::span<const Block> blocks, const Measure& measure) {
     Column best = measure(blocks[0]);
     for (const Block& block : blocks.subspan(1)) {
-        const Column values = measure(block);
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            best[slot] = max(values[slot], best[slot]);
-        }
+        best = greater_of(measure(block), best);
     }
     return greatest(best);
 }
@@ -90,16 +95,19 @@ struct Peak {
 template <class Block, class Measure>
 inline Peak peak(std::span<const Block> blocks, const Measure& measure) {
     Column best = measure(blocks[0]);
-    // Held as floats, so that one vector compare serves both choices.
+    // The index of the block that gave each slot's best, as a float to stay in the same registers.
     Column starts{};
     float start = 0;
     for (const Block& block : blocks.subspan(1)) {
         const Column values = measure(block);
         start += block_size;
+        // Apart from the maxima, or the compiler shares their comparison and makes a branch of it.
+        Column marks{};
         for (std::size_t slot = 0; slot < block_size; ++slot) {
-            starts[slot] = max(values[slot] > best[slot] ? start : 0.0F, starts[slot]);
-            best[slot] = max(values[slot], best[slot]);
+            marks[slot] = values[slot] > best[slot] ? start : 0.0F;
         }
+        starts = greater_of(marks, starts);
+        best = greater_of(values, best);
     }
     const float value = greatest(best);
     constexpr Column slots{0, 1, 2, 3};

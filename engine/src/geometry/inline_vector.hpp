@@ -4,6 +4,7 @@
 #include <array>
 #include <cassert>
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <type_traits>
 
@@ -15,7 +16,7 @@ class InlineVector {
     static_assert(std::is_trivially_destructible_v<T>);
 
 public:
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init,modernize-use-equals-default)
+    // NOLINTNEXTLINE(modernize-use-equals-default): that would let `{}` zero the storage.
     InlineVector() {}
 
     void push_back(const T& item) {
@@ -23,16 +24,25 @@ public:
         new (storage_.data() + size_ * sizeof(T)) T(item);
         ++size_;
     }
+    /// Takes no branch, which pays when `wanted` is hard to predict. There must be room either way.
+    void push_back_if(bool wanted, const T& item) {
+        push_back(item);
+        size_ -= wanted ? 0 : 1;
+    }
+    template <std::size_t Count>
+    void append(const std::array<T, Count>& items) {
+        assert(size_ + Count <= Capacity);
+        std::uninitialized_copy(items.begin(), items.end(), begin() + size_);
+        size_ += Count;
+    }
     void clear() { size_ = 0; }
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] bool full() const { return size_ == Capacity; }
 
-    // NOLINTBEGIN(cppcoreguidelines-pro-type-reinterpret-cast)
     [[nodiscard]] T* begin() { return reinterpret_cast<T*>(storage_.data()); }
     [[nodiscard]] const T* begin() const { return reinterpret_cast<const T*>(storage_.data()); }
-    // NOLINTEND(cppcoreguidelines-pro-type-reinterpret-cast)
     [[nodiscard]] const T* end() const { return begin() + size_; }
     T& operator[](std::size_t index) { return begin()[index]; }
     const T& operator[](std::size_t index) const { return begin()[index]; }

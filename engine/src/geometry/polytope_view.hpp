@@ -80,7 +80,12 @@ struct PolytopeView {
         return peak(vertices, [&](const VectorBlock& block) { return block.dots(direction); });
     }
 
-    /// The face that `point` is highest above. Inside, that is the nearest face.
+    /// The greatest height of `point` above a face's plane. Inside, that is minus its depth.
+    [[nodiscard]] float height_of(const Vec3& point) const {
+        return greatest(planes, [&](const PlaneBlock& block) { return block.heights_of(point); });
+    }
+
+    /// The face that has it.
     [[nodiscard]] Peak highest_face(const Vec3& point) const {
         return peak(planes, [&](const PlaneBlock& block) { return block.heights_of(point); });
     }

@@ -75,6 +75,20 @@ Quat trial_rotation(Random& random, const Model& a, const Model& b) {
     return normalized(turn(random.direction(), tilt_rad) * rotation);
 }
 
+/// Mostly just touching or just apart, and at times deep inside or on the same centre.
+void place(Trial& trial, Random& random, float size_a) {
+    const Model a = model_of(trial.a);
+    trial.pose.rotation = trial_rotation(random, a, model_of(trial.b));
+    const std::uint32_t style = random.below(16);
+    trial.pose.position = style == 0 ? Vec3{} : random.within(size_a * random.between(0, 1.5F));
+    if (style > 3) {
+        const reference::Gap gap = reference::widest_gap(a, model_of(trial.b, trial.pose));
+        const float wanted =
+            style == 4 ? 0 : random.between(-0.03F * trial.size, 1.3F * trial.margin);
+        trial.pose.position += narrowed(gap.direction * (wanted - gap.size));
+    }
+}
+
 Trial make_trial(Random& random, ShapeKind kind_a, ShapeKind kind_b) {
     constexpr std::array<float, 5> sizes{0.005F, 0.2F, 1, 1, 30};
     const float size = sizes[random.below(sizes.size())];
@@ -84,16 +98,7 @@ Trial make_trial(Random& random, ShapeKind kind_a, ShapeKind kind_b) {
     trial.margin = random.below(2) == 0 ? margin_m : 0.05F * size;
     trial.rounding = 5e-6 * size_a;
     trial.slack = 2 * (min(0.01 * size, 0.001) + trial.rounding);
-
-    const Model a = model_of(trial.a);
-    trial.pose.rotation = trial_rotation(random, a, model_of(trial.b));
-    const std::uint32_t style = random.below(16);
-    trial.pose.position = style == 0 ? Vec3{} : random.within(size_a * random.between(0, 1.5F));
-    if (style > 3) {
-        const reference::Gap gap = reference::widest_gap(a, model_of(trial.b, trial.pose));
-        const float wanted = style == 4 ? 0 : random.between(-0.03F * size, 1.3F * trial.margin);
-        trial.pose.position += narrowed(gap.direction * (wanted - gap.size));
-    }
+    place(trial, random, size_a);
     return trial;
 }
 
@@ -105,8 +110,9 @@ void expect_points_on_both_surfaces(const Trial& trial, const Model& a, const Mo
         EXPECT_LE(point.separation, trial.margin);
         // The higher end of a sloping capsule has the point of its ball, which the shaft covers.
         const double covered = point.separation > deepest(manifold) ? a.radius + b.radius : 0;
-        // Points on a capsule share a normal that is up to 0.2 rad from their own.
-        const bool shared = manifold.count > 1 && a.radius + b.radius > 0;
+        // Points along a capsule share a normal that is up to 0.2 rad from their own.
+        const bool shared =
+            trial.a.kind == ShapeKind::capsule || trial.b.kind == ShapeKind::capsule;
         const double skew = shared ? 0.2 * abs(point.separation) : 0;
         const Vec3 on_a = point.position - manifold.normal * point.separation;
         for (const double distance :
@@ -184,6 +190,26 @@ TEST_P(AnyPair, GivesTheSameDepthWhateverTheCacheOrTheOrder) {
     });
 }
 
+TEST_P(AnyPair, StaysFiniteAtTheLimitsOfSize) {
+    constexpr std::array<float, 3> sizes{2e-3F, 1, 1e5F};
+    for (std::uint32_t number = 0; number < 90; ++number) {
+        Random random(number);
+        const float size_a = sizes[number % 3];
+        const Shape a = random.shape(std::get<0>(GetParam()), size_a);
+        const Shape b = random.shape(std::get<1>(GetParam()), sizes[number / 3 % 3]);
+        for (const float distance : {0.0F, 1e-30F, 0.1F * size_a, size_a, 4e9F}) {
+            const Quat rotation = number % 2 == 0 ? Quat{} : random.rotation();
+            const Manifold manifold = collide_afresh(a, b, {random.within(distance), rotation});
+            float sum = manifold.clearance;
+            for (const ManifoldPoint& point : points_of(manifold)) {
+                EXPECT_NEAR(length(manifold.normal), 1, 1e-5);
+                sum += length(point.position) + point.separation;
+            }
+            EXPECT_TRUE(std::isfinite(sum));
+        }
+    }
+}
+
 std::string pair_name(const ::testing::TestParamInfo<AnyPair::ParamType>& info) {
     const auto name = [](ShapeKind kind) {
         constexpr std::array names{"Sphere", "Capsule", "Box", "Hull"};
@@ -234,6 +260,46 @@ TEST(Collide, ASmallCubeFarOutOnTheGroundStandsOnItsCorners) {
             expect_contact(collide_afresh(ground, cube, pose), 4, {0, 1, 0}, -0.001F);
             expect_contact(collide_afresh(cube, ground, inverse(pose)), 4, {0, -1, 0}, -0.001F);
         }
+    }
+}
+
+TEST(Collide, TheLargestFloorIsAsExactNearItsMiddleAsASmallOne) {
+    const Transform pose{{0.3F, 1.009F, 0.2F}};
+    const Transform lying{pose.position, turn({0, 0, 1}, pi / 2)};
+    for (const Shape& floor : blocks({1e5F, 1, 1e5F})) {
+        expect_contact(collide_afresh(floor, samples::capsule(0.01F, 0.02F), lying), 2, {0, 1, 0},
+                       -0.001F);
+        for (const Shape& cube : blocks({0.01F, 0.01F, 0.01F})) {
+            const Manifold manifold = collide_afresh(cube, floor, inverse(pose));
+            expect_contact(manifold, 4, {0, -1, 0}, -0.001F);
+            EXPECT_NEAR(abs(manifold.points[0].position.x), 0.01, 1e-6);
+        }
+    }
+}
+
+TEST(Collide, NeedlesPlatesAndFineHullsAgreeWithBruteForce) {
+    Random random(1);
+    std::vector<Vec3> ball(40);
+    for (Vec3& point : ball) {
+        point = random.direction();
+    }
+    const std::array shapes{samples::hull(ball),
+                            samples::hull(samples::frustum(3, 0.002F, 0, 1)),
+                            samples::hull(samples::frustum(12, 1, 0, 0.002F)),
+                            samples::hull(samples::frustum(16, 0.5F, 0.5F, 0.5F)),
+                            samples::box({1, 0.001F, 0.001F}),
+                            samples::box({1, 0.001F, 1}),
+                            samples::capsule(0.001F, 1)};
+    for (std::size_t number = 0; number < 3 * shapes.size() * shapes.size() && !HasFailure();
+         ++number) {
+        SCOPED_TRACE("trial " + std::to_string(number));
+        Trial trial{.a = shapes[number % shapes.size()],
+                    .b = shapes[number / shapes.size() % shapes.size()],
+                    .margin = margin_m,
+                    .rounding = 5e-6,
+                    .slack = 0.002};
+        place(trial, random, 1);
+        expect_true_to_brute_force(trial, collide_afresh(trial.a, trial.b, trial.pose));
     }
 }
 

@@ -47,7 +47,7 @@ bool contains(const Convex& shape, const Vec3& point) {
 
 /// Over an even spread of points in the shape's bounds (Roberts' additive sequence).
 Solid integrate_numerically(const Convex& shape) {
-    constexpr int count = 60'000;
+    constexpr int count = 200'000;
     const Aabb bounds = bounds_of(shape, {});
     const Vec3d size = widened(bounds.upper - bounds.lower);
     const double cell = size.x * size.y * size.z / count;

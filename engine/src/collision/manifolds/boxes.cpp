@@ -29,49 +29,63 @@ std::uint32_t face_towards(std::uint32_t axis, const Vec3& direction) {
 }
 
 /// The separations along a box's own three axes.
-Vec3 face_gaps(const Vec3& half, const Vec3& other_half, const Placement& other) {
+inline Vec3 face_gaps(const Vec3& half, const Vec3& other_half, const Placement& other) {
     const Mat3 absolute{abs(other.rotation.x), abs(other.rotation.y), abs(other.rotation.z)};
     return abs(other.position) - half - absolute * other_half;
 }
 
-/// The best of the nine axes across edges. Its index is 3 times B's axis plus A's.
+/// From a box to the other's bounds in its frame.
+inline float distance_squared_across(const Vec3& gaps) {
+    // This clamps at 0 without the branches that the compiler makes of `max`.
+    return length_squared(gaps + abs(gaps)) / 4;
+}
+
+/// The best of the nine axes across edges. Its index is 4 times B's axis plus A's.
 Peak best_edge_gap(const Vec3& half_a, const Vec3& half_b, const Placement& b_in_a, float noise) {
-    const Mat3& axes = b_in_a.rotation;
-    const Vec3& t = b_in_a.position;
+    // Slot k is for axis k of A, and takes the coordinates on the two axes that follow it.
+    const auto next = [](const Vec3& v) { return Column{v.y, v.z, v.x, v.x}; };
+    const auto last = [](const Vec3& v) { return Column{v.z, v.x, v.y, v.y}; };
+    const Column half_u = next(half_a);
+    const Column half_v = last(half_a);
+    const Column offset_u = next(b_in_a.position);
+    const Column offset_v = last(b_in_a.position);
     // Separations are compared as signed squares, which needs no roots.
-    Peak best{0, -std::numeric_limits<float>::infinity()};
-    const auto offer = [&](std::uint32_t index, float scaled_gap, float sine_squared) {
-        // Dividing by a small sine magnifies the rounding, so that is taken off first.
-        const float gap = scaled_gap - noise;
-        const float square = gap * abs(gap) / max(sine_squared, parallel_sine_squared);
-        const bool better = square > best.value && sine_squared > parallel_sine_squared;
-        best = {better ? index : best.index, better ? square : best.value};
+    const auto squares_across = [&](const Vec3& edge, const Vec3& extent) {
+        const Column u = next(edge);
+        const Column v = last(edge);
+        const Column extent_b{extent.x, extent.y, extent.z, extent.z};
+        Column squares{};
+        for (std::size_t slot = 0; slot < block_size; ++slot) {
+            const float extent_a = half_u[slot] * abs(v[slot]) + half_v[slot] * abs(u[slot]);
+            const float offset = abs(u[slot] * offset_v[slot] - v[slot] * offset_u[slot]);
+            // Dividing by a small sine magnifies the rounding, so that is taken off first. It also
+            // puts parallel edges at minus infinity.
+            const float gap = offset - extent_a - extent_b[slot] - noise;
+            squares[slot] = gap * abs(gap) / (u[slot] * u[slot] + v[slot] * v[slot]);
+        }
+        return squares;
     };
-    const auto offer_three = [&](std::uint32_t index, const Vec3& edge, const Vec3& extent_b) {
-        const Vec3 e = abs(edge);
-        const Vec3 extent_a{half_a.y * e.z + half_a.z * e.y, half_a.z * e.x + half_a.x * e.z,
-                            half_a.x * e.y + half_a.y * e.x};
-        const Vec3 gaps = abs(cross(edge, t)) - extent_a - extent_b;
-        offer(index, gaps.x, e.y * e.y + e.z * e.z);
-        offer(index + 1, gaps.y, e.z * e.z + e.x * e.x);
-        offer(index + 2, gaps.z, e.x * e.x + e.y * e.y);
-    };
-    offer_three(0, axes.x, abs(axes.z) * half_b.y + abs(axes.y) * half_b.z);
-    offer_three(3, axes.y, abs(axes.x) * half_b.z + abs(axes.z) * half_b.x);
-    offer_three(6, axes.z, abs(axes.y) * half_b.x + abs(axes.x) * half_b.y);
+    const Mat3& axes = b_in_a.rotation;
+    const std::array<Column, 3> squares{
+        squares_across(axes.x, abs(axes.z) * half_b.y + abs(axes.y) * half_b.z),
+        squares_across(axes.y, abs(axes.x) * half_b.z + abs(axes.z) * half_b.x),
+        squares_across(axes.z, abs(axes.y) * half_b.x + abs(axes.x) * half_b.y)};
+    const Peak best = peak(std::span<const Column>(squares), [](const Column& row) { return row; });
     const float root = sqrt(abs(best.value));
     return {best.index, best.value < 0 ? -root : root};
 }
 
-Axis edge_axis(const Peak& gap, const Placement& b_in_a) {
-    const std::uint32_t axis_a = gap.index % 3;
-    const std::uint32_t axis_b = gap.index / 3;
+Axis edge_axis(std::uint32_t index, const Vec3& half_a, const Vec3& half_b,
+               const Placement& b_in_a) {
+    const std::uint32_t axis_a = index % block_size;
+    const std::uint32_t axis_b = index / block_size;
     const Vec3 across = normalized(cross(unit_axes[axis_a], b_in_a.rotation * unit_axes[axis_b]));
-    const Vec3 normal = dot(across, b_in_a.position) < 0 ? -across : across;
+    const Vec3 normal = across * (dot(across, b_in_a.position) < 0 ? -1.0F : 1.0F);
+    const Vec3 out_of_b = b_in_a.unrotate(-normal);
     return {{AxisKind::edges, box_edge(axis_a, vertex_towards(normal)),
-             box_edge(axis_b, vertex_towards(b_in_a.unrotate(-normal)))},
+             box_edge(axis_b, vertex_towards(out_of_b))},
             normal,
-            gap.value};
+            dot(normal, b_in_a.position) - dot(abs(normal), half_a) - dot(abs(out_of_b), half_b)};
 }
 
 /// In the frame of the box that has the reference face.
@@ -116,56 +130,84 @@ Manifold clip_to_face(const Vec3& half, std::uint32_t face, const Vec3& other_ha
     return clipped.manifold({normal, halves[axis]}, normal, allowance);
 }
 
+/// The fifteen axes of two boxes whose bounds, in each other's frames, are within the margin.
+class BoxPair {
+public:
+    BoxPair(const std::array<Vec3, 2>& halves, const std::array<Placement, 2>& others,
+            const std::array<Vec3, 2>& gaps, const Allowance& allowance)
+        : halves_(&halves),
+          others_(&others),
+          allowance_(allowance),
+          faces_{largest(gaps[0]), largest(gaps[1])},
+          edges_(best_edge_gap(halves[0], halves[1], others[0], allowance.noise / 2)) {}
+
+    [[nodiscard]] float separation() const {
+        return max(max(faces_[0].value, faces_[1].value), edges_.value);
+    }
+
+    /// The separation is within the margin.
+    Manifold contact(std::uint32_t& cache) const {
+        // The side that gave the face last time keeps it unless the other is clearly better.
+        const float least = separation() - allowance_.tolerance;
+        std::uint32_t side = AxisName::from_cache(cache).is_face_of(1) ? 1 : 0;
+        side = faces_[side].value < least ? 1 - side : side;
+        const AxisName face = face_of(side);
+        const bool try_face = faces_[side].value >= least;
+        Manifold manifold = try_face
+                                ? clip_to_face((*halves_)[side], face.second, (*halves_)[1 - side],
+                                               (*others_)[side], allowance_)
+                                : contact_as_polytopes();
+        if (try_face && !reaches(manifold, separation(), allowance_)) {
+            manifold = contact_as_polytopes();
+        } else if (try_face && side == 1) {
+            swap_sides(manifold, (*others_)[0]);
+        }
+        cache = face.to_cache();
+        return manifold;
+    }
+
+private:
+    [[nodiscard]] AxisName face_of(std::uint32_t side) const {
+        return {AxisKind::face, side, face_towards(faces_[side].index, (*others_)[side].position)};
+    }
+
+    [[nodiscard]] Manifold contact_as_polytopes() const {
+        const auto& [half_a, half_b] = *halves_;
+        const BoxPolytope box_a(half_a);
+        const BoxPolytope box_b(half_b);
+        const PolytopeView a = box_a.view();
+        const PolytopeView b = box_b.view();
+        const PolytopePair pair(a, b, (*others_)[0]);
+        const std::uint32_t side = faces_[1].value > faces_[0].value ? 1 : 0;
+        const Axis best = edges_.value > faces_[side].value
+                              ? edge_axis(edges_.index, half_a, half_b, pair.b_in_a())
+                              : axis_named(pair, face_of(side));
+        return contact_along_best(pair, best, allowance_);
+    }
+
+    /// By side, as in `PolytopePair`.
+    const std::array<Vec3, 2>* halves_;
+    const std::array<Placement, 2>* others_;
+    Allowance allowance_;
+    std::array<Peak, 2> faces_;
+    Peak edges_;
+};
+
 }  // namespace
 
 Manifold collide_boxes(const Vec3& half_a, const Vec3& half_b, const Placement& b_in_a,
                        const Allowance& allowance, std::uint32_t& cache) {
-    const Placement a_in_b = b_in_a.inverse();
-    const Vec3 gaps_a = face_gaps(half_a, half_b, b_in_a);
-    const Vec3 gaps_b = face_gaps(half_b, half_a, a_in_b);
-    // The distance from each box to the bounds of the other.
+    const std::array<Vec3, 2> halves{half_a, half_b};
+    const std::array<Placement, 2> others{b_in_a, b_in_a.inverse()};
+    const std::array<Vec3, 2> gaps{face_gaps(half_a, half_b, others[0]),
+                                   face_gaps(half_b, half_a, others[1])};
     const float clearance =
-        sqrt(max(length_squared(max(gaps_a, Vec3{})), length_squared(max(gaps_b, Vec3{}))));
+        sqrt(max(distance_squared_across(gaps[0]), distance_squared_across(gaps[1])));
     if (clearance > allowance.margin) {
         return apart_by(clearance);
     }
-    const Peak edges = best_edge_gap(half_a, half_b, b_in_a, allowance.noise / 4);
-    if (edges.value > allowance.margin) {
-        return apart_by(edges.value);
-    }
-
-    const std::array<Peak, 2> gaps{largest(gaps_a), largest(gaps_b)};
-    const std::array<AxisName, 2> faces{
-        {{AxisKind::face, 0, face_towards(gaps[0].index, b_in_a.position)},
-         {AxisKind::face, 1, face_towards(gaps[1].index, a_in_b.position)}}};
-    const float face_separation = max(gaps[0].value, gaps[1].value);
-    const float separation = max(face_separation, edges.value);
-    // The side that gave the face last time keeps it unless the other is clearly better.
-    std::uint32_t side = AxisName::from_cache(cache).is_face_of(1) ? 1 : 0;
-    side = gaps[side].value < separation - allowance.tolerance ? 1 - side : side;
-    if (gaps[side].value >= separation - allowance.tolerance) {
-        Manifold manifold = side == 0
-                                ? clip_to_face(half_a, faces[0].second, half_b, b_in_a, allowance)
-                                : clip_to_face(half_b, faces[1].second, half_a, a_in_b, allowance);
-        if (reaches(manifold, separation, allowance)) {
-            if (side == 1) {
-                swap_sides(manifold, b_in_a);
-            }
-            cache = faces[side].to_cache();
-            return manifold;
-        }
-    }
-
-    const BoxPolytope box_a(half_a);
-    const BoxPolytope box_b(half_b);
-    const PolytopeView a = box_a.view();
-    const PolytopeView b = box_b.view();
-    const PolytopePair pair(a, b, b_in_a);
-    Axis best = edges.value > face_separation
-                    ? edge_axis(edges, b_in_a)
-                    : axis_named(pair, faces[gaps[1].value > gaps[0].value ? 1 : 0]);
-    best.separation = separation;
-    return contact_along_best(pair, best, allowance);
+    const BoxPair pair(halves, others, gaps, allowance);
+    return pair.separation() > allowance.margin ? apart_by(pair.separation()) : pair.contact(cache);
 }
 
 }  // namespace isostep::geometry

@@ -23,7 +23,8 @@ const ManifoldPoint* best_by(const Candidates& candidates, const Score& score) {
 }
 
 /// The deepest point, the one farthest from it, and the two that then add the most area.
-void keep_four(const Candidates& candidates, float depth_tolerance, Manifold& manifold) {
+Manifold best_four(const Candidates& candidates, const Vec3& normal, float depth_tolerance) {
+    Manifold manifold{.normal = normal};
     const ManifoldPoint* deepest = candidates.begin();
     for (const ManifoldPoint& candidate : candidates) {
         if (candidate.separation < deepest->separation - depth_tolerance) {
@@ -39,20 +40,21 @@ void keep_four(const Candidates& candidates, float depth_tolerance, Manifold& ma
     keep(deepest);
     const Vec3 a = deepest->position;
     if (!keep(best_by(candidates, [&](const Vec3& p) { return length_squared(p - a); }))) {
-        return;
+        return manifold;
     }
     const Vec3 b = manifold.points[1].position;
     const auto area = [&](const Vec3& from, const Vec3& to, const Vec3& p) {
-        return dot(cross(to - from, p - from), manifold.normal);
+        return dot(cross(to - from, p - from), normal);
     };
     if (!keep(best_by(candidates, [&](const Vec3& p) { return abs(area(a, b, p)); }))) {
-        return;
+        return manifold;
     }
     const Vec3 c = manifold.points[2].position;
     const float outside = area(a, b, c) > 0 ? -1.0F : 1.0F;
     keep(best_by(candidates, [&](const Vec3& p) {
         return max(max(outside * area(a, b, p), outside * area(b, c, p)), outside * area(c, a, p));
     }));
+    return manifold;
 }
 
 /// Of two edges that do not meet, any vertex: a later side cuts off the point where they cross.
@@ -101,19 +103,17 @@ Manifold ClippedFace::manifold(const Plane& reference, const Vec3& normal,
     Candidates candidates;
     for (const Point& point : rings_[current_]) {
         const float separation = reference.height_of(point.position) * along_normal;
-        if (separation <= allowance.margin) {
-            candidates.push_back({point.position, separation, point.feature});
-        }
+        candidates.push_back_if(separation <= allowance.margin,
+                                {point.position, separation, point.feature});
     }
-    Manifold result{.normal = normal};
     if (candidates.size() > max_manifold_points) {
-        keep_four(candidates, allowance.tolerance / 8, result);
-    } else {
-        for (const ManifoldPoint& candidate : candidates) {
-            result.points[result.count++] = candidate;
-        }
+        return best_four(candidates, normal, allowance.tolerance / 8);
     }
-    return result;
+    // Naming every point spares the block fill of a blank manifold, which is slow on x86.
+    const auto at = [&](std::size_t index) {
+        return index < candidates.size() ? candidates[index] : ManifoldPoint{};
+    };
+    return {normal, static_cast<std::uint32_t>(candidates.size()), {at(0), at(1), at(2), at(3)}};
 }
 
 Outline::Outline(const PolytopeView& polytope, std::uint32_t face, const Vec3& direction,

@@ -25,7 +25,7 @@ struct Sizes {
     float outer = 0;
 };
 
-Sizes sizes_of(const Convex& shape) {
+inline Sizes sizes_of(const Convex& shape) {
     if (shape.kind == ShapeKind::box) {
         const Vec3& half = shape.half_extents;
         return {min(min(half.x, half.y), half.z), sum_of(half)};
@@ -37,12 +37,12 @@ Sizes sizes_of(const Convex& shape) {
     return {shape.radius, shape.radius + core_half_length(shape)};
 }
 
-Allowance allowance_for(const Convex& a, const Convex& b, const Vec3& offset, float margin) {
-    const Sizes of_a = sizes_of(a);
-    const Sizes of_b = sizes_of(b);
-    const float noise = noise_share * (sum_of(abs(offset)) + of_a.outer + of_b.outer);
-    const float tolerance = min(tolerance_share * min(of_a.inner, of_b.inner), max_tolerance_m);
-    return {margin, max(tolerance, noise), noise};
+Allowance allowance_for(const Sizes& a, const Sizes& b, const Vec3& offset, float margin) {
+    const float distance = sum_of(abs(offset));
+    const float wanted = min(tolerance_share * min(a.inner, b.inner), max_tolerance_m);
+    // The far corners of a vast floor add no rounding to a contact near its middle.
+    const float attainable = noise_share * (distance + 2 * min(a.outer, b.outer));
+    return {margin, max(wanted, attainable), noise_share * (distance + a.outer + b.outer)};
 }
 
 geometry::Round round_at(const Convex& shape, const Vec3& centre, const Vec3& axis) {
@@ -75,6 +75,9 @@ bool is_round(const Convex& shape) {
 /// A is round only if B is.
 Manifold collide_in_order(const Convex& a, const Convex& b, const Placement& b_in_a,
                           const Allowance& allowance, std::uint32_t& cache) {
+    if (a.kind == ShapeKind::sphere && b.kind == ShapeKind::sphere) {
+        return collide_spheres(a.radius, b_in_a.position, b.radius, allowance);
+    }
     if (is_round(a)) {
         return collide_rounds(round_at(a, {}, {0, 1, 0}),
                               round_at(b, b_in_a.position, b_in_a.rotation.y), allowance);
@@ -96,8 +99,11 @@ Manifold collide_in_order(const Convex& a, const Convex& b, const Placement& b_i
 Manifold collide(const Convex& a, const Convex& b, const Transform& b_in_a, float margin,
                  std::uint32_t& cache) {
     const Placement placement = geometry::placement_of(b_in_a);
-    const Allowance allowance = allowance_for(a, b, b_in_a.position, margin);
-    const bool swapped = is_round(a) && !is_round(b);
+    const Sizes of_a = sizes_of(a);
+    const Sizes of_b = sizes_of(b);
+    const Allowance allowance = allowance_for(of_a, of_b, b_in_a.position, margin);
+    // The first shape wins ties, and cutting a small face to a large one rounds far less.
+    const bool swapped = !is_round(b) && (is_round(a) || of_b.outer > 4 * of_a.outer);
     Manifold manifold = swapped ? collide_in_order(b, a, placement.inverse(), allowance, cache)
                                 : collide_in_order(a, b, placement, allowance, cache);
     if (manifold.count == 0) {

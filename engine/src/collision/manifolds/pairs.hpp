@@ -15,6 +15,9 @@ struct Round {
     double radius = 0;
 };
 
+Manifold collide_spheres(float radius_a, const Vec3& centre, float radius,
+                         const Allowance& allowance);
+
 Manifold collide_rounds(const Round& a, const Round& b, const Allowance& allowance);
 
 Manifold collide_box_and_sphere(const Vec3& half_extents, const Vec3& centre, float radius,

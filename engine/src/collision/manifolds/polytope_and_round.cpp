@@ -8,13 +8,11 @@
 namespace isostep::geometry {
 namespace {
 
-/// `height` is that of the sphere's centre above A.
-Manifold sphere_contact(const Vec3& normal, float height, const Vec3& centre, float radius,
-                        const Allowance& allowance) {
-    const float separation = height - radius;
-    return separation > allowance.margin
-               ? apart_by(separation)
-               : single_point(normal, {centre - normal * radius, separation, 0});
+/// Whether a point that is `height` above a face's plane is also over the face itself. Then no
+/// other point of the polytope is nearer to it.
+bool is_over_face(const PolytopeView& polytope, const Vec3& point, const Vec3& normal, float height,
+                  const Allowance& allowance) {
+    return polytope.height_of(point - normal * height) <= allowance.touching();
 }
 
 struct Exit {
@@ -108,7 +106,8 @@ Manifold collide_polytope_and_sphere(const PolytopeView& a, const Vec3& centre, 
                                      const Allowance& allowance) {
     const Peak face = a.highest_face(centre);
     const Vec3 normal = a.normal(face.index);
-    if (face.value > 0 && face.value - radius <= allowance.margin) {
+    if (face.value > 0 && face.value - radius <= allowance.margin &&
+        !is_over_face(a, centre, normal, face.value, allowance)) {
         const ClosestPoints closest = closest_points(PolytopeSet{&a}, PointSet{widened(centre)},
                                                      widened(normal), radius + allowance.margin);
         const auto distance = static_cast<float>(closest.distance);
@@ -125,9 +124,20 @@ Manifold collide_polytope_and_sphere(const PolytopeView& a, const Vec3& centre, 
 
 Manifold collide_polytope_and_capsule(const PolytopeView& a, const Round& b,
                                       const Allowance& allowance) {
-    const PolytopeSet set{&a};
-    const Vec3d guess = widened(a.normal(a.highest_face(narrowed(b.core.at(0.5))).index));
+    const Plane plane = a.plane(a.highest_face(narrowed(b.core.at(0.5))).index);
+    const Vec3d guess = widened(plane.normal);
     const double range = b.radius + allowance.margin;
+    const double low_end = dot(b.core.span, guess) < 0 ? 1 : 0;
+    const Vec3 lowest = narrowed(b.core.at(low_end));
+    const float height = plane.height_of(lowest);
+    if (height > range) {
+        return apart_by(static_cast<float>(height - b.radius));
+    }
+    if (height > 0 && is_over_face(a, lowest, plane.normal, height, allowance)) {
+        return capsule_contact(a, b, guess, {low_end, height}, allowance);
+    }
+
+    const PolytopeSet set{&a};
     const ClosestPoints closest = closest_points(set, b.core, guess, range);
     if (closest.distance > range) {
         return apart_by(static_cast<float>(closest.lower_bound - b.radius));

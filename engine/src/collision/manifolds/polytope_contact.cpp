@@ -13,10 +13,7 @@ bool has_point_below(const PolytopeView& reference, const Manifold& manifold, fl
     if (least_separation(manifold) > limit) {
         return false;
     }
-    const auto is_below = [&](const Vec3& point) {
-        return greatest(reference.planes,
-                        [&](const PlaneBlock& block) { return block.heights_of(point); }) <= limit;
-    };
+    const auto is_below = [&](const Vec3& point) { return reference.height_of(point) <= limit; };
     Vec3 sum{};
     for (std::uint32_t index = 0; index < manifold.count; ++index) {
         const ManifoldPoint& point = manifold.points[index];
@@ -133,6 +130,9 @@ AxisContact contact_along(const PolytopePair& pair, const Axis& axis, const Allo
 
 Manifold contact_along_best(const PolytopePair& pair, const Axis& best,
                             const Allowance& allowance) {
+    if (best.separation > allowance.margin) {
+        return apart_by(best.separation);
+    }
     const Manifold manifold = contact_along(pair, best, allowance).manifold;
     return reaches(manifold, best.separation, allowance)
                ? manifold

@@ -19,7 +19,7 @@ inline bool reaches(const Manifold& manifold, float separation, const Allowance&
     return least_separation(manifold) <= separation + allowance.tolerance;
 }
 
-/// The manifold for the best of all axes, whose separation is within the margin.
+/// The manifold for the best of all axes.
 Manifold contact_along_best(const PolytopePair& pair, const Axis& best, const Allowance& allowance);
 
 }  // namespace isostep::geometry

@@ -41,10 +41,8 @@ Manifold collide_polytopes(const PolytopeView& a, const PolytopeView& b, const P
         }
     }
     cache = best.name.to_cache();
-    if (best.separation > allowance.margin) {
-        return apart_by(best.separation);
-    }
-    if (face_is_close() && reaches(contact.manifold, best.separation, allowance)) {
+    if (best.separation <= allowance.margin && face_is_close() &&
+        reaches(contact.manifold, best.separation, allowance)) {
         cache = face.name.to_cache();
         return contact.manifold;
     }

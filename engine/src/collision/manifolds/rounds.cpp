@@ -66,6 +66,13 @@ Manifold RoundContact::finish(const CorePoint& deepest) {
     return count() > 0 ? manifold_ : apart_by(separation);
 }
 
+Manifold collide_spheres(float radius_a, const Vec3& centre, float radius,
+                         const Allowance& allowance) {
+    const float distance = length(centre);
+    const Vec3 normal = distance > allowance.touching() ? centre * (1 / distance) : Vec3{0, 1, 0};
+    return sphere_contact(normal, distance - radius_a, centre, radius, allowance);
+}
+
 Manifold collide_rounds(const Round& a, const Round& b, const Allowance& allowance) {
     const SegmentFractions closest = closest_fractions(a.core, b.core);
     const Vec3d gap = b.core.at(closest.on_b) - a.core.at(closest.on_a);

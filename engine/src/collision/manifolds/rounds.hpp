@@ -5,6 +5,15 @@
 
 namespace isostep::geometry {
 
+/// `height` is that of the sphere's centre above A.
+inline Manifold sphere_contact(const Vec3& normal, float height, const Vec3& centre, float radius,
+                               const Allowance& allowance) {
+    const float separation = height - radius;
+    return separation > allowance.margin
+               ? apart_by(separation)
+               : single_point(normal, {centre - normal * radius, separation, 0});
+}
+
 /// A point is named by the end of B's core that it is towards, or else as the middle.
 enum class CorePart : std::uint8_t { start, end, middle };
 

@@ -1,6 +1,5 @@
 #include "collision/manifolds/separating_axis.hpp"
 
-#include <algorithm>
 #include <optional>
 
 namespace isostep::geometry {
@@ -47,7 +46,7 @@ struct ArcBlock {
 };
 
 /// Where crossing arcs meet.
-std::optional<Vec3> normal_across(const Arc& a, const Vec3& b_direction) {
+inline std::optional<Vec3> normal_across(const Arc& a, const Vec3& b_direction) {
     // Taking out the common part first keeps the normal square to edges that are nearly parallel.
     const Vec3 across =
         cross(a.direction, b_direction - a.direction * dot(a.direction, b_direction));
@@ -64,7 +63,7 @@ float separation_along(const PolytopePair& pair, const Vec3& normal) {
            pair.b().extent_along(b_in_a.unrotate(-normal));
 }
 
-float face_separation(const PolytopePair& pair, std::uint32_t side, std::size_t face) {
+inline float face_separation(const PolytopePair& pair, std::uint32_t side, std::size_t face) {
     const Plane plane = pair.shape(side).plane(face);
     const Placement& other = pair.other_in(side);
     return plane.height_of(other.position) -
@@ -125,23 +124,28 @@ Axis axis_named(const PolytopePair& pair, const AxisName& name) {
 AxisSearch::AxisSearch(const PolytopePair& pair) : pair_(&pair) {
     for (std::uint32_t side = 0; side < 2; ++side) {
         const Vec3 centre = pair.other_in(side).to_parent(pair.other(side).centre);
-        for (const PlaneBlock& block : pair.shape(side).planes) {
-            ball_heights_[side].push_back(block.heights_of(centre));
-        }
+        const auto measure = [&](const PlaneBlock& block) {
+            const Column heights = block.heights_of(centre);
+            ball_heights_[side].append(heights);
+            return heights;
+        };
+        likely_faces_[side] = peak(pair.shape(side).planes, measure).index;
     }
 }
 
 Axis AxisSearch::best_face(std::uint32_t side, float floor) const {
-    const std::span<const Column> heights(ball_heights_[side].begin(), ball_heights_[side].size());
-    const std::uint32_t likely = peak(heights, [](const Column& column) { return column; }).index;
+    const std::uint32_t likely = likely_faces_[side];
     Peak best{likely, face_separation(*pair_, side, likely)};
-    const float radius = pair_->other(side).inner_radius;
+    const float least_height = max(best.value, floor) + pair_->other(side).inner_radius;
     const std::size_t count = pair_->shape(side).face_count();
+    InlineVector<std::uint32_t, max_polytope_faces> faces;
     for (std::uint32_t face = 0; face < count; ++face) {
-        if (ball_height(side, face) - radius > max(best.value, floor) && face != likely) {
-            const float separation = face_separation(*pair_, side, face);
-            best = separation > best.value ? Peak{face, separation} : best;
-        }
+        faces.push_back_if(ball_height(side, face) > least_height, face);
+    }
+    for (const std::uint32_t face : faces) {
+        const float separation = face_separation(*pair_, side, face);
+        best.index = separation > best.value ? face : best.index;
+        best.value = max(separation, best.value);
     }
     return face_axis(*pair_, side, best.index, best.value);
 }
@@ -154,9 +158,8 @@ void AxisSearch::list_edges(std::uint32_t side, float floor, EdgeList& list) con
         // spread. That bounds the centre's height along any of them.
         const Edge& edge = edges[index];
         const float height = max(ball_height(side, edge.left), ball_height(side, edge.right));
-        if (max(height, height * edge.spread) > least_height) {
-            list.push_back(static_cast<std::uint16_t>(index));
-        }
+        list.push_back_if(max(height, height * edge.spread) > least_height,
+                          static_cast<std::uint16_t>(index));
     }
 }
 
