@@ -13,7 +13,65 @@ target_compile_options(isostep_engine_private INTERFACE -fno-math-errno)
 
 include(src/geometry/sources.cmake)
 
-isostep_add_library(engine src/status.cpp ${geometry_sources})
+isostep_add_library(engine
+  ${geometry_sources}
+  src/codec.cpp
+  src/collision/aabb_tree.cpp
+  src/collision/broad_phase.cpp
+  src/collision/narrow_phase.cpp
+  src/collision/pair_repair.cpp
+  src/collision/proxies.cpp
+  src/collision/ray_cast.cpp
+  src/commands/admission.cpp
+  src/commands/editor.cpp
+  src/commands/seating.cpp
+  src/commands/value_checks.cpp
+  src/controllers/controllers.cpp
+  src/dynamics/contact_graph.cpp
+  src/dynamics/group_solver.cpp
+  src/dynamics/islands.cpp
+  src/dynamics/kernels/dispatch.cpp
+  src/dynamics/kernels/scalar.cpp
+  src/dynamics/kinematic_targets.cpp
+  src/dynamics/loads.cpp
+  src/dynamics/mass.cpp
+  src/dynamics/schedule.cpp
+  src/dynamics/sleep.cpp
+  src/dynamics/solver.cpp
+  src/math/trigonometry.cpp
+  src/script.cpp
+  src/snapshot/contents.cpp
+  src/snapshot/rebuild.cpp
+  src/snapshot/snapshot.cpp
+  src/snapshot/validation.cpp
+  src/state/assets.cpp
+  src/state/bodies.cpp
+  src/state/digest.cpp
+  src/state/field_check.cpp
+  src/state/hash_tree.cpp
+  src/state/id_map.cpp
+  src/state/names.cpp
+  src/state/page_history.cpp
+  src/state/save.cpp
+  src/state/sha256.cpp
+  src/status.cpp
+  src/step.cpp
+  src/tasks/float_environment.cpp
+  src/tasks/thread_pool.cpp
+  src/testing.cpp
+  src/world.cpp
+  src/world_queries.cpp
+  src/world_saves.cpp)
 target_include_directories(isostep_engine PUBLIC include)
 target_include_directories(isostep_engine SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(isostep_engine PRIVATE isostep_engine_private Threads::Threads)
+
+# The solver's kernels for each instruction set. One is chosen at run time.
+if(EMSCRIPTEN)
+  # Scalar only.
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  target_sources(isostep_engine PRIVATE src/dynamics/kernels/sse2.cpp src/dynamics/kernels/avx2.cpp)
+  set_source_files_properties(src/dynamics/kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+  target_sources(isostep_engine PRIVATE src/dynamics/kernels/neon.cpp)
+endif()

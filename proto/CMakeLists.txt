@@ -30,7 +30,7 @@ function(isostep_add_protos target)
   target_include_directories(isostep_${target} SYSTEM PUBLIC ${out})
 endfunction()
 
-isostep_add_protos(proto vectors body seat commands frame scene queries clock
+isostep_add_protos(proto snapshot vectors body seat commands frame scene queries clock
   play_service world_service audit_service)
 target_link_libraries(isostep_proto PUBLIC protobuf::libprotobuf)
 

@@ -46,7 +46,7 @@ struct Sphere {
     float radius = 0;  ///< m
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "radius", &Sphere::radius, rules::size)};
+        return FieldList{field(1, "radius", &Sphere::radius, rules::size)};
     }
 };
 
@@ -56,8 +56,8 @@ struct Capsule {
     float half_height = 0;  ///< From the middle to the centre of either cap, m.
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "radius", &Capsule::radius, rules::size),
-                          field(2, "half_height", &Capsule::half_height, rules::size)};
+        return FieldList{field(1, "radius", &Capsule::radius, rules::size),
+                         field(2, "half_height", &Capsule::half_height, rules::size)};
     }
 };
 
@@ -65,7 +65,7 @@ struct Box {
     Vec3 half_extents{};  ///< m
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "half_extents", &Box::half_extents, rules::size)};
+        return FieldList{field(1, "half_extents", &Box::half_extents, rules::size)};
     }
 };
 
@@ -74,9 +74,8 @@ struct Hull {
     std::vector<Vec3> points{};  ///< m
 
     static constexpr auto fields() {
-        return std::tuple{
-            field(1, "points", &Hull::points,
-                  {-limits::max_size_m, limits::max_size_m, limits::max_hull_points})};
+        return FieldList{field(1, "points", &Hull::points,
+                               {-limits::max_size_m, limits::max_size_m, limits::max_hull_points})};
     }
 };
 
@@ -89,8 +88,8 @@ struct Material {
     float restitution = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "friction", &Material::friction, rules::friction),
-                          field(2, "restitution", &Material::restitution, rules::restitution)};
+        return FieldList{field(1, "friction", &Material::friction, rules::friction),
+                         field(2, "restitution", &Material::restitution, rules::restitution)};
     }
 };
 
@@ -102,8 +101,8 @@ struct Filter {
     std::int32_t group = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "category", &Filter::category), field(2, "mask", &Filter::mask),
-                          field(3, "group", &Filter::group)};
+        return FieldList{field(1, "category", &Filter::category), field(2, "mask", &Filter::mask),
+                         field(3, "group", &Filter::group)};
     }
 };
 
@@ -116,12 +115,12 @@ struct ShapeDef {
     Filter filter{};
 
     static constexpr auto fields() {
-        return std::tuple{one_of(20, &ShapeDef::geometry, "sphere", "capsule", "box", "hull"),
-                          field(1, "position", &ShapeDef::position, rules::offset),
-                          field(2, "rotation", &ShapeDef::rotation),
-                          field(3, "density", &ShapeDef::density, rules::density),
-                          field(4, "material", &ShapeDef::material),
-                          field(5, "filter", &ShapeDef::filter)};
+        return FieldList{one_of(20, &ShapeDef::geometry, "sphere", "capsule", "box", "hull"),
+                         field(1, "position", &ShapeDef::position, rules::offset),
+                         field(2, "rotation", &ShapeDef::rotation),
+                         field(3, "density", &ShapeDef::density, rules::density),
+                         field(4, "material", &ShapeDef::material),
+                         field(5, "filter", &ShapeDef::filter)};
     }
 };
 
@@ -149,23 +148,23 @@ struct BodyDef {
     float sleep_speed = 0.05F;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &BodyDef::id),
-                          field(2, "name", &BodyDef::name, rules::name),
-                          field(3, "type", &BodyDef::type, rules::body_type),
-                          field(4, "position", &BodyDef::position, rules::position),
-                          field(5, "rotation", &BodyDef::rotation),
-                          field(6, "linear_velocity", &BodyDef::linear_velocity, rules::velocity),
-                          field(7, "angular_velocity", &BodyDef::angular_velocity, rules::velocity),
-                          field(8, "shapes", &BodyDef::shapes, up_to(limits::max_shapes_per_body)),
-                          field(9, "mass", &BodyDef::mass, rules::mass),
-                          field(10, "center_of_mass", &BodyDef::center_of_mass, rules::offset),
-                          field(11, "inertia", &BodyDef::inertia, rules::inertia),
-                          field(12, "linear_damping", &BodyDef::linear_damping, rules::damping),
-                          field(13, "angular_damping", &BodyDef::angular_damping, rules::damping),
-                          field(14, "gravity_scale", &BodyDef::gravity_scale, rules::gravity_scale),
-                          field(15, "bullet", &BodyDef::bullet),
-                          field(16, "can_sleep", &BodyDef::can_sleep),
-                          field(17, "sleep_speed", &BodyDef::sleep_speed, rules::speed)};
+        return FieldList{field(1, "id", &BodyDef::id),
+                         field(2, "name", &BodyDef::name, rules::name),
+                         field(3, "type", &BodyDef::type, rules::body_type),
+                         field(4, "position", &BodyDef::position, rules::position),
+                         field(5, "rotation", &BodyDef::rotation),
+                         field(6, "linear_velocity", &BodyDef::linear_velocity, rules::velocity),
+                         field(7, "angular_velocity", &BodyDef::angular_velocity, rules::velocity),
+                         field(8, "shapes", &BodyDef::shapes, up_to(limits::max_shapes_per_body)),
+                         field(9, "mass", &BodyDef::mass, rules::mass),
+                         field(10, "center_of_mass", &BodyDef::center_of_mass, rules::offset),
+                         field(11, "inertia", &BodyDef::inertia, rules::inertia),
+                         field(12, "linear_damping", &BodyDef::linear_damping, rules::damping),
+                         field(13, "angular_damping", &BodyDef::angular_damping, rules::damping),
+                         field(14, "gravity_scale", &BodyDef::gravity_scale, rules::gravity_scale),
+                         field(15, "bullet", &BodyDef::bullet),
+                         field(16, "can_sleep", &BodyDef::can_sleep),
+                         field(17, "sleep_speed", &BodyDef::sleep_speed, rules::speed)};
     }
 };
 
@@ -181,14 +180,14 @@ struct BodyState {
     Vec3 angular_velocity{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &BodyState::id),
-                          field(2, "name", &BodyState::name),
-                          field(3, "type", &BodyState::type),
-                          field(4, "awake", &BodyState::awake),
-                          field(5, "position", &BodyState::position),
-                          field(6, "rotation", &BodyState::rotation),
-                          field(7, "linear_velocity", &BodyState::linear_velocity),
-                          field(8, "angular_velocity", &BodyState::angular_velocity)};
+        return FieldList{field(1, "id", &BodyState::id),
+                         field(2, "name", &BodyState::name),
+                         field(3, "type", &BodyState::type),
+                         field(4, "awake", &BodyState::awake),
+                         field(5, "position", &BodyState::position),
+                         field(6, "rotation", &BodyState::rotation),
+                         field(7, "linear_velocity", &BodyState::linear_velocity),
+                         field(8, "angular_velocity", &BodyState::angular_velocity)};
     }
 };
 

@@ -17,7 +17,7 @@ namespace isostep {
 struct DestroyBody {
     BodyId id = 0;
 
-    static constexpr auto fields() { return std::tuple{field(1, "id", &DestroyBody::id)}; }
+    static constexpr auto fields() { return FieldList{field(1, "id", &DestroyBody::id)}; }
 };
 
 /// Puts a body of any type somewhere else at once. It keeps its velocity.
@@ -27,9 +27,9 @@ struct TeleportBody {
     std::optional<Quat> rotation{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &TeleportBody::id),
-                          field(2, "position", &TeleportBody::position, rules::position),
-                          field(3, "rotation", &TeleportBody::rotation)};
+        return FieldList{field(1, "id", &TeleportBody::id),
+                         field(2, "position", &TeleportBody::position, rules::position),
+                         field(3, "rotation", &TeleportBody::rotation)};
     }
 };
 
@@ -40,7 +40,7 @@ struct SetVelocity {
     std::optional<Vec3> angular_velocity{};
 
     static constexpr auto fields() {
-        return std::tuple{
+        return FieldList{
             field(1, "id", &SetVelocity::id),
             field(2, "linear_velocity", &SetVelocity::linear_velocity, rules::velocity),
             field(3, "angular_velocity", &SetVelocity::angular_velocity, rules::velocity)};
@@ -55,9 +55,9 @@ struct SetKinematicTarget {
     std::optional<Quat> rotation{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &SetKinematicTarget::id),
-                          field(2, "position", &SetKinematicTarget::position, rules::position),
-                          field(3, "rotation", &SetKinematicTarget::rotation)};
+        return FieldList{field(1, "id", &SetKinematicTarget::id),
+                         field(2, "position", &SetKinematicTarget::position, rules::position),
+                         field(3, "rotation", &SetKinematicTarget::rotation)};
     }
 };
 
@@ -69,9 +69,9 @@ struct ApplyForce {
     std::optional<Position> point{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &ApplyForce::id),
-                          field(2, "force", &ApplyForce::force, rules::load),
-                          field(3, "point", &ApplyForce::point, rules::position)};
+        return FieldList{field(1, "id", &ApplyForce::id),
+                         field(2, "force", &ApplyForce::force, rules::load),
+                         field(3, "point", &ApplyForce::point, rules::position)};
     }
 };
 
@@ -81,8 +81,8 @@ struct ApplyTorque {
     Vec3 torque{};  ///< In world axes, N m.
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &ApplyTorque::id),
-                          field(2, "torque", &ApplyTorque::torque, rules::load)};
+        return FieldList{field(1, "id", &ApplyTorque::id),
+                         field(2, "torque", &ApplyTorque::torque, rules::load)};
     }
 };
 
@@ -95,10 +95,10 @@ struct ApplyImpulse {
     Vec3 angular_impulse{};  ///< In world axes, N m s.
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &ApplyImpulse::id),
-                          field(2, "impulse", &ApplyImpulse::impulse, rules::load),
-                          field(3, "point", &ApplyImpulse::point, rules::position),
-                          field(4, "angular_impulse", &ApplyImpulse::angular_impulse, rules::load)};
+        return FieldList{field(1, "id", &ApplyImpulse::id),
+                         field(2, "impulse", &ApplyImpulse::impulse, rules::load),
+                         field(3, "point", &ApplyImpulse::point, rules::position),
+                         field(4, "angular_impulse", &ApplyImpulse::angular_impulse, rules::load)};
     }
 };
 
@@ -116,7 +116,7 @@ struct ChangeBody {
     std::optional<float> sleep_speed{};
 
     static constexpr auto fields() {
-        return std::tuple{
+        return FieldList{
             field(1, "id", &ChangeBody::id),
             field(2, "name", &ChangeBody::name, rules::name),
             field(9, "mass", &ChangeBody::mass, rules::mass),
@@ -141,12 +141,12 @@ struct ChangeShape {
     std::optional<Filter> filter{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "body_id", &ChangeShape::body_id),
-                          field(2, "shape", &ChangeShape::shape),
-                          field(3, "density", &ChangeShape::density, rules::density),
-                          field(4, "friction", &ChangeShape::friction, rules::friction),
-                          field(5, "restitution", &ChangeShape::restitution, rules::restitution),
-                          field(6, "filter", &ChangeShape::filter)};
+        return FieldList{field(1, "body_id", &ChangeShape::body_id),
+                         field(2, "shape", &ChangeShape::shape),
+                         field(3, "density", &ChangeShape::density, rules::density),
+                         field(4, "friction", &ChangeShape::friction, rules::friction),
+                         field(5, "restitution", &ChangeShape::restitution, rules::restitution),
+                         field(6, "filter", &ChangeShape::filter)};
     }
 };
 
@@ -156,8 +156,8 @@ struct ChangeSettings {
     std::optional<bool> can_sleep{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "gravity", &ChangeSettings::gravity, rules::gravity),
-                          field(4, "can_sleep", &ChangeSettings::can_sleep)};
+        return FieldList{field(1, "gravity", &ChangeSettings::gravity, rules::gravity),
+                         field(4, "can_sleep", &ChangeSettings::can_sleep)};
     }
 };
 
@@ -168,16 +168,15 @@ struct ChangeSeat {
     std::optional<Controller> controller{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &ChangeSeat::id),
-                          field(2, "body_id", &ChangeSeat::body_id),
-                          field(3, "controller", &ChangeSeat::controller)};
+        return FieldList{field(1, "id", &ChangeSeat::id), field(2, "body_id", &ChangeSeat::body_id),
+                         field(3, "controller", &ChangeSeat::controller)};
     }
 };
 
 struct DestroySeat {
     SeatId id = 0;
 
-    static constexpr auto fields() { return std::tuple{field(1, "id", &DestroySeat::id)}; }
+    static constexpr auto fields() { return FieldList{field(1, "id", &DestroySeat::id)}; }
 };
 
 /// One of the actions above. A `BodyDef` or a `SeatDef` creates what it describes.
@@ -194,10 +193,10 @@ struct Command {
     Command(T any_action) : action(std::move(any_action)) {}
 
     static constexpr auto fields() {
-        return std::tuple{one_of(
-            1, &Command::action, "create_body", "destroy_body", "teleport_body", "set_velocity",
-            "set_kinematic_target", "apply_force", "apply_torque", "apply_impulse", "change_body",
-            "change_shape", "change_settings", "create_seat", "change_seat", "destroy_seat")};
+        return FieldList{one_of(1, &Command::action, "create_body", "destroy_body", "teleport_body",
+                                "set_velocity", "set_kinematic_target", "apply_force",
+                                "apply_torque", "apply_impulse", "change_body", "change_shape",
+                                "change_settings", "create_seat", "change_seat", "destroy_seat")};
     }
 };
 
@@ -206,7 +205,7 @@ struct Batch {
     std::vector<Command> commands{};
 
     static constexpr auto fields() {
-        return std::tuple{
+        return FieldList{
             field(1, "commands", &Batch::commands, up_to(limits::max_commands_per_batch))};
     }
 };

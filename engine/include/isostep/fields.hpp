@@ -6,8 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <tuple>
+#include <optional>
+#include <type_traits>
 #include <utility>
+#include <variant>
+#include <vector>
 
 namespace isostep {
 
@@ -42,34 +45,68 @@ constexpr Field<Owner, T> field(std::uint32_t number, const char* name, T Owner:
 
 /// A `std::variant` that starts with `std::monostate`, as a protobuf oneof. Its other alternatives
 /// take consecutive field numbers.
-template <class Owner, class Variant, std::size_t Count>
+template <class Owner, class T, std::size_t Count>
 struct OneOf {
     std::uint32_t first_number;
     std::array<const char*, Count> names;
-    Variant Owner::* member;
+    T Owner::* member;
 };
 
-template <class Owner, class Variant, class... Names>
-constexpr OneOf<Owner, Variant, sizeof...(Names)> one_of(std::uint32_t first_number,
-                                                         Variant Owner::* member, Names... names) {
+template <class Owner, class T, class... Names>
+constexpr OneOf<Owner, T, sizeof...(Names)> one_of(std::uint32_t first_number, T Owner::* member,
+                                                   Names... names) {
     return {first_number, {names...}, member};
 }
 
+/// What `fields()` returns. Every file that includes these headers compiles every list, and this
+/// costs a small part of what `std::tuple` does.
+template <class... Entries>
+struct FieldList {
+    static constexpr std::size_t size = 0;
+
+    template <class Visitor>
+    constexpr void for_each(const Visitor& /*visit*/) const {}
+};
+
+template <class First, class... Rest>
+struct FieldList<First, Rest...> {
+    static constexpr std::size_t size = 1 + sizeof...(Rest);
+    First first;
+    FieldList<Rest...> rest;
+
+    constexpr FieldList(First head, Rest... tail) : first(head), rest(tail...) {}
+
+    template <class Visitor>
+    constexpr void for_each(const Visitor& visit) const {
+        visit(first);
+        rest.for_each(visit);
+    }
+};
+
+template <class... Entries>
+FieldList(Entries...) -> FieldList<Entries...>;
+
+// What a member may be, beside std::string.
+template <class T>
+concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+template <class T>
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
+template <class T>
+concept Array = std::is_same_v<T, std::array<typename T::value_type, std::tuple_size<T>::value>>;
+template <class T>
+concept Variant = std::is_same_v<std::variant_alternative_t<0, T>, std::monostate>;
 template <class T>
 concept Message = requires { T::fields(); };
 
 template <Message T>
 inline constexpr auto field_list = T::fields();
 
-template <Message T>
-inline constexpr std::size_t field_count = std::tuple_size_v<decltype(T::fields())>;
-
 /// Calls `visit` with each `Field` and `OneOf` of `T`, in the order of its list.
 template <Message T, class Visitor>
 constexpr void for_each_field(const Visitor& visit) {
-    [&]<std::size_t... I>(std::index_sequence<I...>) {
-        (visit(std::get<I>(field_list<T>)), ...);
-    }(std::make_index_sequence<field_count<T>>{});
+    field_list<T>.for_each(visit);
 }
 
 }  // namespace isostep

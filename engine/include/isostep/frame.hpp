@@ -16,8 +16,8 @@ struct SeatInput {
     Input input{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "seat_id", &SeatInput::seat_id),
-                          field(2, "input", &SeatInput::input)};
+        return FieldList{field(1, "seat_id", &SeatInput::seat_id),
+                         field(2, "input", &SeatInput::input)};
     }
 };
 
@@ -33,11 +33,11 @@ struct Frame {
     std::vector<Batch> batches{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "tick", &Frame::tick),
-                          field(2, "leaves", &Frame::leaves, up_to(limits::max_seats)),
-                          field(3, "joins", &Frame::joins, up_to(limits::max_seats)),
-                          field(4, "inputs", &Frame::inputs, up_to(limits::max_seats)),
-                          field(5, "batches", &Frame::batches)};
+        return FieldList{field(1, "tick", &Frame::tick),
+                         field(2, "leaves", &Frame::leaves, up_to(limits::max_seats)),
+                         field(3, "joins", &Frame::joins, up_to(limits::max_seats)),
+                         field(4, "inputs", &Frame::inputs, up_to(limits::max_seats)),
+                         field(5, "batches", &Frame::batches)};
     }
 };
 

@@ -13,9 +13,9 @@ struct Ray {
     std::uint64_t mask = ~std::uint64_t{0};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "origin", &Ray::origin, rules::position),
-                          field(2, "translation", &Ray::translation, rules::position),
-                          field(3, "mask", &Ray::mask)};
+        return FieldList{field(1, "origin", &Ray::origin, rules::position),
+                         field(2, "translation", &Ray::translation, rules::position),
+                         field(3, "mask", &Ray::mask)};
     }
 };
 
@@ -29,9 +29,9 @@ struct RayHit {
     Vec3 normal{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "body_id", &RayHit::body_id), field(2, "shape", &RayHit::shape),
-                          field(3, "fraction", &RayHit::fraction),
-                          field(4, "point", &RayHit::point), field(5, "normal", &RayHit::normal)};
+        return FieldList{field(1, "body_id", &RayHit::body_id), field(2, "shape", &RayHit::shape),
+                         field(3, "fraction", &RayHit::fraction), field(4, "point", &RayHit::point),
+                         field(5, "normal", &RayHit::normal)};
     }
 };
 

@@ -16,7 +16,7 @@ struct Settings {
     bool can_sleep = true;
 
     static constexpr auto fields() {
-        return std::tuple{
+        return FieldList{
             field(1, "gravity", &Settings::gravity, rules::gravity),
             field(2, "tick_rate", &Settings::tick_rate, between(1, limits::max_tick_rate_hz)),
             field(3, "substeps", &Settings::substeps, between(1, limits::max_substeps)),
@@ -30,7 +30,7 @@ struct ScriptEntry {
     std::vector<Command> commands{};
 
     static constexpr auto fields() {
-        return std::tuple{
+        return FieldList{
             field(1, "tick", &ScriptEntry::tick, {.min = 1}),
             field(2, "commands", &ScriptEntry::commands, up_to(limits::max_commands_per_batch))};
     }
@@ -44,10 +44,10 @@ struct Scene {
     std::vector<ScriptEntry> script{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "settings", &Scene::settings),
-                          field(2, "bodies", &Scene::bodies, up_to(limits::max_bodies)),
-                          field(3, "seats", &Scene::seats, up_to(limits::max_seats)),
-                          field(4, "script", &Scene::script, up_to(limits::max_script_entries))};
+        return FieldList{field(1, "settings", &Scene::settings),
+                         field(2, "bodies", &Scene::bodies, up_to(limits::max_bodies)),
+                         field(3, "seats", &Scene::seats, up_to(limits::max_seats)),
+                         field(4, "script", &Scene::script, up_to(limits::max_script_entries))};
     }
 };
 

@@ -30,14 +30,13 @@ struct Input {
     std::string data{};
 
     static constexpr auto fields() {
-        return std::tuple{
-            field(1, "move_x", &Input::move_x, plus_minus(axis_max)),
-            field(2, "move_y", &Input::move_y, plus_minus(axis_max)),
-            field(3, "move_z", &Input::move_z, plus_minus(axis_max)),
-            field(4, "buttons", &Input::buttons),
-            field(5, "view_yaw", &Input::view_yaw, between(0, view_turn - 1)),
-            field(6, "view_pitch", &Input::view_pitch, plus_minus(view_turn / 4.0)),
-            field(7, "data", &Input::data, bytes_up_to(limits::max_input_data_bytes))};
+        return FieldList{field(1, "move_x", &Input::move_x, plus_minus(axis_max)),
+                         field(2, "move_y", &Input::move_y, plus_minus(axis_max)),
+                         field(3, "move_z", &Input::move_z, plus_minus(axis_max)),
+                         field(4, "buttons", &Input::buttons),
+                         field(5, "view_yaw", &Input::view_yaw, between(0, view_turn - 1)),
+                         field(6, "view_pitch", &Input::view_pitch, plus_minus(view_turn / 4.0)),
+                         field(7, "data", &Input::data, bytes_up_to(limits::max_input_data_bytes))};
     }
 };
 
@@ -50,15 +49,15 @@ struct ForceController {
     float torque = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "force", &ForceController::force, rules::load),
-                          field(2, "torque", &ForceController::torque, rules::load)};
+        return FieldList{field(1, "force", &ForceController::force, rules::load),
+                         field(2, "torque", &ForceController::torque, rules::load)};
     }
 };
 
 struct Controller {
     std::variant<std::monostate, ForceController> kind{};
 
-    static constexpr auto fields() { return std::tuple{one_of(1, &Controller::kind, "force")}; }
+    static constexpr auto fields() { return FieldList{one_of(1, &Controller::kind, "force")}; }
 };
 
 struct SeatDef {
@@ -69,8 +68,8 @@ struct SeatDef {
     std::optional<Controller> controller{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &SeatDef::id), field(2, "body_id", &SeatDef::body_id),
-                          field(3, "controller", &SeatDef::controller)};
+        return FieldList{field(1, "id", &SeatDef::id), field(2, "body_id", &SeatDef::body_id),
+                         field(3, "controller", &SeatDef::controller)};
     }
 };
 
@@ -85,10 +84,10 @@ struct SeatState {
     Input input{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "id", &SeatState::id), field(2, "body_id", &SeatState::body_id),
-                          field(3, "controller", &SeatState::controller),
-                          field(4, "occupied", &SeatState::occupied),
-                          field(5, "input", &SeatState::input)};
+        return FieldList{field(1, "id", &SeatState::id), field(2, "body_id", &SeatState::body_id),
+                         field(3, "controller", &SeatState::controller),
+                         field(4, "occupied", &SeatState::occupied),
+                         field(5, "input", &SeatState::input)};
     }
 };
 

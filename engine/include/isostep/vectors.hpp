@@ -13,8 +13,8 @@ struct Vector3 {
     T z{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "x", &Vector3::x), field(2, "y", &Vector3::y),
-                          field(3, "z", &Vector3::z)};
+        return FieldList{field(1, "x", &Vector3::x), field(2, "y", &Vector3::y),
+                         field(3, "z", &Vector3::z)};
     }
 };
 
@@ -26,8 +26,8 @@ struct Quaternion {
     T w{1.0F};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "x", &Quaternion::x), field(2, "y", &Quaternion::y),
-                          field(3, "z", &Quaternion::z), field(4, "w", &Quaternion::w)};
+        return FieldList{field(1, "x", &Quaternion::x), field(2, "y", &Quaternion::y),
+                         field(3, "z", &Quaternion::z), field(4, "w", &Quaternion::w)};
     }
     /// On the wire an absent `w` is 0 like the rest. Only an absent rotation is the identity.
     static constexpr Quaternion blank() { return {T{}, T{}, T{}, T{}}; }
@@ -44,9 +44,9 @@ struct Symmetric3 {
     T yz{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "xx", &Symmetric3::xx), field(2, "yy", &Symmetric3::yy),
-                          field(3, "zz", &Symmetric3::zz), field(4, "xy", &Symmetric3::xy),
-                          field(5, "xz", &Symmetric3::xz), field(6, "yz", &Symmetric3::yz)};
+        return FieldList{field(1, "xx", &Symmetric3::xx), field(2, "yy", &Symmetric3::yy),
+                         field(3, "zz", &Symmetric3::zz), field(4, "xy", &Symmetric3::xy),
+                         field(5, "xz", &Symmetric3::xz), field(6, "yz", &Symmetric3::yz)};
     }
 };
 

@@ -8,12 +8,14 @@
 // | std::string                           | string or bytes                                 |
 // | std::optional                         | optional, or a message whose presence matters   |
 // | std::vector                           | repeated, packed if of numbers                  |
+// | std::array of numbers                 | packed, of that length; bytes if of std::uint8_t |
 // | std::variant                          | oneof                                           |
 //
 // An absent field keeps the member's default. So a value is left out only when both it and that
 // default are all zero bits, which also keeps -0.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 #include <protozero/pbf_reader.hpp>
@@ -33,13 +35,6 @@ namespace isostep::wire {
 /// What to do with a field that the list lacks. What enters a simulation refuses it, since ignoring
 /// it would be a silent desync. An envelope skips it, so that a newer peer may say more.
 enum class Unknown : std::uint8_t { refuse, skip };
-
-template <class T>
-concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
-template <class T>
-concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
-template <class T>
-concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
 
 namespace detail {
 
@@ -76,8 +71,10 @@ bool is_zero(const T& value) {
         return zero;
     } else if constexpr (Optional<T>) {
         return !value.has_value();
-    } else if constexpr (requires { value.index(); }) {
+    } else if constexpr (Variant<T>) {
         return value.index() == 0;
+    } else if constexpr (Array<T>) {
+        return std::all_of(value.begin(), value.end(), [](auto each) { return is_zero(each); });
     } else {
         return value.empty();
     }
@@ -136,6 +133,8 @@ void write_value(std::string& out, std::uint32_t number, const T& value) {
         }
     } else if constexpr (std::is_same_v<T, std::string>) {
         protozero::pbf_writer(out).add_bytes(number, value);
+    } else if constexpr (std::is_same_v<typename T::value_type, std::uint8_t>) {
+        write_delimited(out, number, [&] { out.append(value.begin(), value.end()); });
     } else if constexpr (Number<typename T::value_type>) {
         write_delimited(out, number, [&] {
             for (const auto element : value) {
@@ -222,6 +221,22 @@ Status read_numbers(protozero::pbf_reader& reader, std::vector<T>& list, Unknown
     return {};
 }
 
+template <Number T, std::size_t Size>
+Status read_array(protozero::pbf_reader& reader, std::array<T, Size>& array, Unknown unknown) {
+    std::vector<T> list;
+    if constexpr (std::is_same_v<T, std::uint8_t>) {
+        const std::string bytes = reader.get_bytes();
+        list.assign(bytes.begin(), bytes.end());
+    } else if (Status status = read_numbers(reader, list, unknown); !status.ok()) {
+        return status;
+    }
+    if (list.size() != Size) {
+        return malformed("must have " + std::to_string(Size) + " elements");
+    }
+    std::copy(list.begin(), list.end(), array.begin());
+    return {};
+}
+
 template <class T>
 Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown) {
     if constexpr (Optional<T>) {
@@ -239,6 +254,8 @@ Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown) {
         }
         if constexpr (Message<T>) {
             return read_message(reader.get_message(), value, unknown);
+        } else if constexpr (Array<T>) {
+            return read_array(reader, value, unknown);
         } else if constexpr (std::is_same_v<T, std::string>) {
             value = reader.get_string();
         } else if constexpr (std::is_same_v<T, float>) {

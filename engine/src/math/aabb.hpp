@@ -10,7 +10,7 @@ struct Aabb {
     Vec3 upper{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "lower", &Aabb::lower), field(2, "upper", &Aabb::upper)};
+        return FieldList{field(1, "lower", &Aabb::lower), field(2, "upper", &Aabb::upper)};
     }
 };
 

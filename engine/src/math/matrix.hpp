@@ -75,4 +75,14 @@ inline T determinant(const Symmetric3<T>& m) {
     return m.xx * a.xx + m.xy * a.xy + m.xz * a.xz;
 }
 
+inline Symmetric3<double> widened(const Symmetric3<float>& m) {
+    return {m.xx, m.yy, m.zz, m.xy, m.xz, m.yz};
+}
+
+inline Symmetric3<float> narrowed(const Symmetric3<double>& m) {
+    const Vec3 diagonal = narrowed(Vector3<double>{m.xx, m.yy, m.zz});
+    const Vec3 others = narrowed(Vector3<double>{m.xy, m.xz, m.yz});
+    return {diagonal.x, diagonal.y, diagonal.z, others.x, others.y, others.z};
+}
+
 }  // namespace isostep

@@ -56,8 +56,8 @@ struct Transform {
     Quat rotation{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "position", &Transform::position),
-                          field(2, "rotation", &Transform::rotation)};
+        return FieldList{field(1, "position", &Transform::position),
+                         field(2, "rotation", &Transform::rotation)};
     }
 };
 

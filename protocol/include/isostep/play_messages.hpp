@@ -45,10 +45,9 @@ struct Join {
     std::uint32_t simulation_version = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "world_id", &Join::world_id),
-                          field(2, "seat_id", &Join::seat_id),
-                          field(3, "spectator", &Join::spectator), field(4, "kind", &Join::kind),
-                          field(5, "simulation_version", &Join::simulation_version)};
+        return FieldList{field(1, "world_id", &Join::world_id), field(2, "seat_id", &Join::seat_id),
+                         field(3, "spectator", &Join::spectator), field(4, "kind", &Join::kind),
+                         field(5, "simulation_version", &Join::simulation_version)};
     }
 };
 
@@ -59,8 +58,8 @@ struct TickInput {
     Input input{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "epoch", &TickInput::epoch), field(2, "tick", &TickInput::tick),
-                          field(3, "input", &TickInput::input)};
+        return FieldList{field(1, "epoch", &TickInput::epoch), field(2, "tick", &TickInput::tick),
+                         field(3, "input", &TickInput::input)};
     }
 };
 
@@ -71,9 +70,9 @@ struct HashReport {
     Hash hash = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "epoch", &HashReport::epoch),
-                          field(2, "snapshot_number", &HashReport::snapshot_number),
-                          field(3, "tick", &HashReport::tick), field(4, "hash", &HashReport::hash)};
+        return FieldList{field(1, "epoch", &HashReport::epoch),
+                         field(2, "snapshot_number", &HashReport::snapshot_number),
+                         field(3, "tick", &HashReport::tick), field(4, "hash", &HashReport::hash)};
     }
 };
 
@@ -82,7 +81,7 @@ struct SnapshotRequest {
     std::uint32_t snapshot_number = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "snapshot_number", &SnapshotRequest::snapshot_number)};
+        return FieldList{field(1, "snapshot_number", &SnapshotRequest::snapshot_number)};
     }
 };
 
@@ -94,9 +93,9 @@ struct Request {
     std::optional<SnapshotRequest> snapshot_request{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "join", &Request::join), field(2, "inputs", &Request::inputs),
-                          field(3, "hash_reports", &Request::hash_reports),
-                          field(4, "snapshot_request", &Request::snapshot_request)};
+        return FieldList{field(1, "join", &Request::join), field(2, "inputs", &Request::inputs),
+                         field(3, "hash_reports", &Request::hash_reports),
+                         field(4, "snapshot_request", &Request::snapshot_request)};
     }
 };
 
@@ -111,13 +110,13 @@ struct Joined {
     std::uint32_t max_input_lead_ticks = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "seat_id", &Joined::seat_id),
-                          field(2, "epoch", &Joined::epoch),
-                          field(3, "tick", &Joined::tick),
-                          field(4, "clock", &Joined::clock),
-                          field(5, "tick_rate", &Joined::tick_rate),
-                          field(6, "paused", &Joined::paused),
-                          field(7, "max_input_lead_ticks", &Joined::max_input_lead_ticks)};
+        return FieldList{field(1, "seat_id", &Joined::seat_id),
+                         field(2, "epoch", &Joined::epoch),
+                         field(3, "tick", &Joined::tick),
+                         field(4, "clock", &Joined::clock),
+                         field(5, "tick_rate", &Joined::tick_rate),
+                         field(6, "paused", &Joined::paused),
+                         field(7, "max_input_lead_ticks", &Joined::max_input_lead_ticks)};
     }
 };
 
@@ -129,11 +128,11 @@ struct SnapshotStart {
     std::uint64_t size_bytes = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "snapshot_number", &SnapshotStart::snapshot_number),
-                          field(2, "epoch", &SnapshotStart::epoch),
-                          field(3, "tick", &SnapshotStart::tick),
-                          field(4, "hash", &SnapshotStart::hash),
-                          field(5, "size_bytes", &SnapshotStart::size_bytes)};
+        return FieldList{field(1, "snapshot_number", &SnapshotStart::snapshot_number),
+                         field(2, "epoch", &SnapshotStart::epoch),
+                         field(3, "tick", &SnapshotStart::tick),
+                         field(4, "hash", &SnapshotStart::hash),
+                         field(5, "size_bytes", &SnapshotStart::size_bytes)};
     }
 };
 
@@ -141,7 +140,7 @@ struct SnapshotChunk {
     std::string data{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "data", &SnapshotChunk::data, bytes_up_to(max_chunk_bytes))};
+        return FieldList{field(1, "data", &SnapshotChunk::data, bytes_up_to(max_chunk_bytes))};
     }
 };
 
@@ -153,9 +152,9 @@ struct TickFrame {
     Hash hash = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "epoch", &TickFrame::epoch), field(2, "tick", &TickFrame::tick),
-                          field(3, "frame", &TickFrame::frame, {.binary = true}),
-                          field(4, "hash", &TickFrame::hash)};
+        return FieldList{field(1, "epoch", &TickFrame::epoch), field(2, "tick", &TickFrame::tick),
+                         field(3, "frame", &TickFrame::frame, {.binary = true}),
+                         field(4, "hash", &TickFrame::hash)};
     }
 };
 
@@ -166,9 +165,9 @@ struct TickState {
     std::vector<BodyState> bodies{};
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "epoch", &TickState::epoch), field(2, "tick", &TickState::tick),
-                          field(3, "hash", &TickState::hash),
-                          field(4, "bodies", &TickState::bodies)};
+        return FieldList{field(1, "epoch", &TickState::epoch), field(2, "tick", &TickState::tick),
+                         field(3, "hash", &TickState::hash),
+                         field(4, "bodies", &TickState::bodies)};
     }
 };
 
@@ -182,12 +181,12 @@ struct DesyncNotice {
     Hash client_hash = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "epoch", &DesyncNotice::epoch),
-                          field(2, "snapshot_number", &DesyncNotice::snapshot_number),
-                          field(3, "tick", &DesyncNotice::tick),
-                          field(4, "last_agreed_tick", &DesyncNotice::last_agreed_tick),
-                          field(5, "server_hash", &DesyncNotice::server_hash),
-                          field(6, "client_hash", &DesyncNotice::client_hash)};
+        return FieldList{field(1, "epoch", &DesyncNotice::epoch),
+                         field(2, "snapshot_number", &DesyncNotice::snapshot_number),
+                         field(3, "tick", &DesyncNotice::tick),
+                         field(4, "last_agreed_tick", &DesyncNotice::last_agreed_tick),
+                         field(5, "server_hash", &DesyncNotice::server_hash),
+                         field(6, "client_hash", &DesyncNotice::client_hash)};
     }
 };
 
@@ -201,7 +200,7 @@ struct InputRejected {
     std::string message{};
 
     static constexpr auto fields() {
-        return std::tuple{
+        return FieldList{
             field(1, "epoch", &InputRejected::epoch), field(2, "tick", &InputRejected::tick),
             field(3, "open_tick", &InputRejected::open_tick),
             field(4, "fault", &InputRejected::fault), field(5, "message", &InputRejected::message)};
@@ -214,9 +213,9 @@ struct ClockNotice {
     std::uint64_t slipped_ms = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "tick", &ClockNotice::tick),
-                          field(2, "paused", &ClockNotice::paused),
-                          field(3, "slipped_ms", &ClockNotice::slipped_ms)};
+        return FieldList{field(1, "tick", &ClockNotice::tick),
+                         field(2, "paused", &ClockNotice::paused),
+                         field(3, "slipped_ms", &ClockNotice::slipped_ms)};
     }
 };
 
@@ -241,9 +240,9 @@ struct Closed {
     Tick last_tick = 0;
 
     static constexpr auto fields() {
-        return std::tuple{field(1, "reason", &Closed::reason), field(2, "code", &Closed::code),
-                          field(3, "message", &Closed::message), field(4, "epoch", &Closed::epoch),
-                          field(5, "last_tick", &Closed::last_tick)};
+        return FieldList{field(1, "reason", &Closed::reason), field(2, "code", &Closed::code),
+                         field(3, "message", &Closed::message), field(4, "epoch", &Closed::epoch),
+                         field(5, "last_tick", &Closed::last_tick)};
     }
 };
 
@@ -254,9 +253,9 @@ struct Response {
         message{};
 
     static constexpr auto fields() {
-        return std::tuple{one_of(1, &Response::message, "joined", "snapshot_start",
-                                 "snapshot_chunk", "tick_frame", "tick_state", "desync_notice",
-                                 "input_rejected", "clock_notice", "closed")};
+        return FieldList{one_of(1, &Response::message, "joined", "snapshot_start", "snapshot_chunk",
+                                "tick_frame", "tick_state", "desync_notice", "input_rejected",
+                                "clock_notice", "closed")};
     }
 };
 

@@ -1,0 +1,77 @@
+#include "collision/broad_phase.hpp"
+
+#include "collision/proxies.hpp"
+#include "simulation.hpp"
+
+namespace isostep {
+namespace {
+
+void update_box(State& state, std::uint32_t index, BroadPhaseScratch::Before& before) {
+    Proxy& proxy = state.proxies.awake()[index];
+    const Body& body = state.bodies[proxy.body];
+    const Aabb tight = tight_box(state, body, state.shapes[proxy.shape]);
+    before = {proxy.box, !contains(proxy.box, tight)};
+    if (before.moved) {
+        proxy.box = fat_box(body, tight);
+    }
+}
+
+void find_new_pairs(const State& state, const BroadPhaseScratch& scratch, std::uint32_t index,
+                    std::vector<Pair>& found) {
+    const Aabb& box = state.proxies.awake()[index].box;
+    const Aabb& box_before = scratch.before[index].box;
+    const auto add = [&](Slot other) {
+        if (const auto pair = pair_between(state, state.proxies.awake_slot(index), other)) {
+            found.push_back(*pair);
+        }
+    };
+    state.resting_tree.for_each_overlap(box, [&](Slot other) {
+        if (!overlaps(box_before, state.proxies[other].box)) {
+            add(other);
+        }
+    });
+    state.awake_tree.for_each_overlap(box, [&](Slot other) {
+        const std::uint32_t other_index = state.proxies.awake_index(other);
+        const BroadPhaseScratch::Before& before = scratch.before[other_index];
+        const bool found_by_other = before.moved && other_index <= index;
+        if (!found_by_other && !overlaps(box_before, before.box)) {
+            add(other);
+        }
+    });
+}
+
+}  // namespace
+
+void move_proxies(Simulation& simulation) {
+    State& state = simulation.state;
+    BroadPhaseScratch& scratch = simulation.broad_phase;
+    const Workers& workers = simulation.workers;
+    scratch.before.resize(state.proxies.awake().size());
+    scratch.by_worker.resize(workers.count());
+
+    workers.for_ranges(scratch.before.size(), 256, [&](auto begin, auto end, auto worker) {
+        for (std::uint32_t index = begin; index < end; ++index) {
+            update_box(state, index, scratch.before[index]);
+            if (scratch.before[index].moved) {
+                scratch.by_worker[worker].moved.push_back(index);
+            }
+        }
+    });
+    drain_into(scratch.moved, scratch.by_worker, &BroadPhaseScratch::Found::moved);
+
+    for (const std::uint32_t index : scratch.moved) {
+        const Proxy& proxy = state.proxies.awake()[index];
+        state.awake_tree.nudge(proxy.leaf, proxy.box);
+    }
+    state.awake_tree.refit(workers, scratch.refit);
+
+    workers.for_ranges(scratch.moved.size(), 64, [&](auto begin, auto end, auto worker) {
+        for (std::uint32_t i = begin; i < end; ++i) {
+            find_new_pairs(state, scratch, scratch.moved[i], scratch.by_worker[worker].pairs);
+        }
+    });
+    drain_into(state.pairs, scratch.by_worker, &BroadPhaseScratch::Found::pairs);
+    scratch.moved.clear();
+}
+
+}  // namespace isostep

@@ -1,0 +1,106 @@
+#include "collision/pair_repair.hpp"
+
+#include <algorithm>
+
+#include "collision/proxies.hpp"
+#include "dynamics/contact_graph.hpp"
+#include "dynamics/sleep.hpp"
+#include "simulation.hpp"
+
+namespace isostep {
+namespace {
+
+using Mark = Disturbed::Mark;
+
+/// Returns whether the pair stays.
+bool review(const State& state, Disturbed& disturbed, PairRecord& pair, const PairLinks& links) {
+    const Mark mark = std::max(disturbed.mark_of(links.body_a), disturbed.mark_of(links.body_b));
+    if (mark == Mark::calm) {
+        return true;
+    }
+    if (mark == Mark::doomed || !boxes_overlap(state, links) ||
+        !pair_between(state, links.proxy_a, links.proxy_b)) {
+        return false;
+    }
+    pair.slack = 0;
+    disturbed.kept.push_back(key_of(pair));
+    return true;
+}
+
+void review_all(Simulation& simulation) {
+    State& state = simulation.state;
+    Disturbed& disturbed = simulation.disturbed;
+    for (std::size_t index = state.pairs.size(); index-- > 0;) {
+        if (!review(state, disturbed, state.pairs[index], state.pairs[index].links)) {
+            swap_remove(state.pairs, index);
+        }
+    }
+    for (std::uint32_t index = count_of(state.contacts); index-- > 0;) {
+        Contact& contact = state.contacts[index];
+        if (!review(state, disturbed, contact.pair, contact.links)) {
+            restart_sleep_timers(state, contact.links);
+            remove_contact(simulation, index);
+        }
+    }
+}
+
+void add_missing(State& state, const Disturbed& disturbed, Slot body, Slot proxy) {
+    const bool awake = state.bodies.is_awake(body);
+    const auto consider = [&](Slot other) {
+        const Slot other_body = state.proxies[other].body;
+        const Mark mark = disturbed.mark_of(other_body);
+        // Of two disturbed bodies, one adds the pair.
+        if (mark == Mark::doomed || (mark == Mark::changed && other_body <= body)) {
+            return;
+        }
+        const auto pair = pair_between(state, proxy, other);
+        if (pair &&
+            !std::binary_search(disturbed.kept.begin(), disturbed.kept.end(), key_of(*pair))) {
+            state.pairs.push_back(*pair);
+        }
+    };
+    state.awake_tree.for_each_overlap(state.proxies[proxy].box, consider);
+    if (awake) {
+        state.resting_tree.for_each_overlap(state.proxies[proxy].box, consider);
+    }
+}
+
+}  // namespace
+
+void Disturbed::add(Slot body, Mark mark) {
+    if (body >= marks_.size()) {
+        marks_.resize(body + 1, Mark::calm);
+    }
+    if (marks_[body] == Mark::calm) {
+        bodies_.push_back(body);
+    }
+    marks_[body] = std::max(marks_[body], mark);
+}
+
+void Disturbed::clear() {
+    for (const Slot body : bodies_) {
+        marks_[body] = Mark::calm;
+    }
+    bodies_.clear();
+    kept.clear();
+}
+
+void repair_pairs(Simulation& simulation) {
+    State& state = simulation.state;
+    Disturbed& disturbed = simulation.disturbed;
+    if (disturbed.bodies().empty()) {
+        return;
+    }
+    review_all(simulation);
+    std::sort(disturbed.kept.begin(), disturbed.kept.end());
+    for (const Slot body : disturbed.bodies()) {
+        if (disturbed.mark_of(body) != Mark::doomed) {
+            state.for_each_shape(body, [&](const Shape& shape) {
+                add_missing(state, disturbed, body, shape.proxy);
+            });
+        }
+    }
+    disturbed.clear();
+}
+
+}  // namespace isostep

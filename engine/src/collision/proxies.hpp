@@ -1,0 +1,37 @@
+// Each shape's fat box, and its leaf in the awake or the resting tree.
+#pragma once
+
+#include <optional>
+
+#include "state/state.hpp"
+
+namespace isostep {
+
+/// What the shape's proxy must contain, so that shapes near enough to touch have overlapping boxes.
+Aabb tight_box(const State& state, const BodyRecord& body, const Shape& shape);
+/// A new box for the proxy, with room to move unless the body is static.
+Aabb fat_box(const BodyRecord& body, const Aabb& tight);
+
+/// Adds a proxy that is awake if the body is.
+Slot add_proxy(State& state, Slot body, Slot shape, const Aabb& box);
+void remove_proxy(State& state, Slot proxy);
+
+/// Gives each of the body's proxies a new box, for a body that was put somewhere else.
+void replace_boxes(State& state, Slot body);
+
+// These move the body's proxies to the other tree.
+void wake_proxies(State& state, Slot body);
+void rest_proxies(State& state, Slot body);
+
+/// A save copies the awake tree whole, so it is built anew once most of it is unused.
+void compact_awake_tree(State& state);
+
+/// The untested pair of two proxies whose boxes overlap, unless their shapes do not collide.
+std::optional<Pair> pair_between(const State& state, Slot first, Slot second);
+PairLinks links_between(const State& state, Slot proxy_a, Slot proxy_b);
+
+inline bool boxes_overlap(const State& state, const PairLinks& links) {
+    return overlaps(state.proxies[links.proxy_a].box, state.proxies[links.proxy_b].box);
+}
+
+}  // namespace isostep

@@ -1,0 +1,234 @@
+#include "commands/admission.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "state/by_key.hpp"
+#include "state/field_check.hpp"
+#include "state/state.hpp"
+
+namespace isostep {
+namespace {
+
+struct BodyOutline {
+    BodyType type;
+    std::size_t shape_count;
+};
+
+/// The ids of one kind, as the batch so far leaves them.
+struct IdSpace {
+    const char* kind;
+    std::size_t limit;
+    std::size_t count;
+    std::uint64_t next;
+
+    /// Assigned ids start above every id that the batch chooses, so the two cannot clash.
+    void reserve(std::uint32_t chosen) { next = std::max(next, std::uint64_t{chosen} + 1); }
+
+    [[nodiscard]] Status unknown(const char* field, std::uint32_t id) const {
+        return {Code::not_found, field,
+                std::string("there is no ") + kind + " " + std::to_string(id)};
+    }
+
+    Result<std::uint32_t> claim(std::uint32_t chosen, bool taken) {
+        if (taken) {
+            return Status{Code::already_exists, "id",
+                          std::string(kind) + " " + std::to_string(chosen) + " exists already"};
+        }
+        if (count == limit) {
+            return Status{
+                Code::resource_exhausted, "",
+                std::string("the world is at its ") + kind + " limit of " + std::to_string(limit)};
+        }
+        if (chosen == 0 && next > none) {
+            return Status{Code::resource_exhausted, "id",
+                          "must be given, since the highest id has been used"};
+        }
+        ++count;
+        return chosen != 0 ? chosen : static_cast<std::uint32_t>(next++);
+    }
+};
+
+class Admission {
+public:
+    Admission(const State& state, CreatedIds& ids)
+        : state_(state),
+          ids_(ids),
+          body_ids_{"body", limits::max_bodies, state.bodies.size(), state.header.next_body_id},
+          seat_ids_{"seat", limits::max_seats, state.seats.size(), state.header.next_seat_id} {}
+
+    void reserve(const BodyDef& body) { body_ids_.reserve(body.id); }
+    void reserve(const SeatDef& seat) { seat_ids_.reserve(seat.id); }
+    template <class Other>
+    void reserve(const Other& /*action*/) {}
+
+    Status operator()(const BodyDef& body) {
+        const auto id = body_ids_.claim(body.id, find_body(body.id).has_value());
+        if (id.ok()) {
+            bodies_[ids_.emplace_back(*id)] = BodyOutline{body.type, body.shapes.size()};
+        }
+        return id.status();
+    }
+
+    Status operator()(const DestroyBody& command) {
+        Status status = need_body("id", command.id);
+        if (status.ok()) {
+            bodies_[command.id] = std::nullopt;
+            --body_ids_.count;
+        }
+        return status;
+    }
+
+    Status operator()(const TeleportBody& command) const { return need_body("id", command.id); }
+    Status operator()(const ChangeBody& command) const { return need_body("id", command.id); }
+    Status operator()(const ApplyForce& command) const { return need_dynamic("id", command.id); }
+    Status operator()(const ApplyTorque& command) const { return need_dynamic("id", command.id); }
+    Status operator()(const ApplyImpulse& command) const { return need_dynamic("id", command.id); }
+
+    Status operator()(const SetVelocity& command) const {
+        return need_type("id", command.id, {BodyType::dynamic, BodyType::kinematic},
+                         "dynamic or kinematic");
+    }
+
+    Status operator()(const SetKinematicTarget& command) const {
+        return need_type("id", command.id, {BodyType::kinematic}, "kinematic");
+    }
+
+    Status operator()(const ChangeShape& command) const {
+        const std::optional<BodyOutline> body = find_body(command.body_id);
+        if (body && command.shape >= body->shape_count) {
+            return {Code::not_found, "shape",
+                    "body " + std::to_string(command.body_id) + " has no shape " +
+                        std::to_string(command.shape)};
+        }
+        return need_body("body_id", command.body_id);
+    }
+
+    Status operator()(const SeatDef& seat) {
+        const auto id = seat_ids_.claim(seat.id, has_seat(seat.id));
+        if (!id.ok()) {
+            return id.status();
+        }
+        seats_[ids_.emplace_back(*id)] = true;
+        return need_drivable(seat.body_id);
+    }
+
+    Status operator()(const ChangeSeat& command) const {
+        return has_seat(command.id) ? need_drivable(command.body_id.value_or(0))
+                                    : seat_ids_.unknown("id", command.id);
+    }
+
+    Status operator()(const DestroySeat& command) {
+        if (!has_seat(command.id)) {
+            return seat_ids_.unknown("id", command.id);
+        }
+        seats_[command.id] = false;
+        --seat_ids_.count;
+        return {};
+    }
+
+    Status operator()(const ChangeSettings& /*command*/) const { return {}; }
+    /// Refused by the check of the values.
+    Status operator()(std::monostate /*unset*/) const { return {}; }
+
+private:
+    [[nodiscard]] std::optional<BodyOutline> find_body(BodyId id) const {
+        if (const auto changed = bodies_.find(id); changed != bodies_.end()) {
+            return changed->second;
+        }
+        const Slot slot = state_.body_slots.find(id);
+        if (slot == none) {
+            return std::nullopt;
+        }
+        return BodyOutline{state_.bodies[slot].type, state_.bodies[slot].shape_count};
+    }
+
+    [[nodiscard]] bool has_seat(SeatId id) const {
+        const auto changed = seats_.find(id);
+        return changed != seats_.end() ? changed->second : find_by_key(state_.seats, id) != nullptr;
+    }
+
+    Status need_body(const char* field, BodyId id) const {
+        return find_body(id) ? Status{} : body_ids_.unknown(field, id);
+    }
+
+    Status need_type(const char* field, BodyId id, std::initializer_list<BodyType> types,
+                     const char* described) const {
+        const std::optional<BodyOutline> body = find_body(id);
+        if (body && std::find(types.begin(), types.end(), body->type) == types.end()) {
+            return {Code::failed_precondition, field,
+                    "body " + std::to_string(id) + " must be " + described};
+        }
+        return need_body(field, id);
+    }
+
+    Status need_dynamic(const char* field, BodyId id) const {
+        return need_type(field, id, {BodyType::dynamic}, "dynamic");
+    }
+
+    Status need_drivable(BodyId id) const {
+        return id == 0 ? Status{} : need_dynamic("body_id", id);
+    }
+
+    const State& state_;
+    CreatedIds& ids_;
+    IdSpace body_ids_;
+    IdSpace seat_ids_;
+    // What the batch has created or destroyed. They are looked up, never walked.
+    std::unordered_map<BodyId, std::optional<BodyOutline>> bodies_;
+    std::unordered_map<SeatId, bool> seats_;
+};
+
+template <class T>
+Status admit_each(Admission& admission, const std::vector<T>& definitions, const char* name) {
+    for (const T& definition : definitions) {
+        admission.reserve(definition);
+    }
+    return check_each(definitions, name,
+                      [&](const T& definition) { return admission(definition); });
+}
+
+}  // namespace
+
+Result<Plan> admit(const State& state, const Batch& batch) {
+    Plan plan;
+    AssetCooker cooker(state.assets);
+    if (Status status = check_values(batch.commands, cooker, plan.assets); !status.ok()) {
+        return status;
+    }
+    Admission admission(state, plan.ids);
+    for (const Command& command : batch.commands) {
+        std::visit([&](const auto& action) { admission.reserve(action); }, command.action);
+    }
+    Status status = check_each(batch.commands, "commands", [&](const Command& command) {
+        return std::visit(admission, command.action).within(action_name(command));
+    });
+    return status.ok() ? Result<Plan>(std::move(plan)) : std::move(status);
+}
+
+Result<Plan> admit(const State& state, const Scene& scene) {
+    Plan plan;
+    AssetCooker cooker(state.assets);
+    Admission admission(state, plan.ids);
+    Status status = check_fields(scene);
+    if (status.ok()) {
+        status = check_each(scene.bodies, "bodies", [&](const BodyDef& body) {
+            return check_body(body, cooker, plan.assets);
+        });
+    }
+    if (status.ok()) {
+        status = admit_each(admission, scene.bodies, "bodies");
+    }
+    if (status.ok()) {
+        status = admit_each(admission, scene.seats, "seats");
+    }
+    if (status.ok()) {
+        status = check_each(scene.script, "script", [&](const ScriptEntry& entry) {
+            AssetList unused;
+            return check_values(entry.commands, cooker, unused);
+        });
+    }
+    return status.ok() ? Result<Plan>(std::move(plan)) : std::move(status);
+}
+
+}  // namespace isostep

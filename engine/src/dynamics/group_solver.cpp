@@ -1,0 +1,173 @@
+#include "dynamics/group_solver.hpp"
+
+#include <algorithm>
+
+#include "simulation.hpp"
+#include "tuning.hpp"
+
+namespace isostep {
+namespace {
+
+/// From Erin Catto's "Solver2D": the implicit Euler step of a spring and damper, as a constraint.
+Softness softness(float frequency_hz, float damping_ratio, float substep_s) {
+    const float omega = 2 * pi * min(frequency_hz, tuning::max_cycles_per_substep / substep_s);
+    const float damping = 2 * damping_ratio + substep_s * omega;
+    const float stiffness = substep_s * omega * damping;
+    return {.bias_rate = omega / damping, .mass_scale = stiffness / (1 + stiffness)};
+}
+
+template <class T>
+T* with_room(std::vector<T>& items, std::size_t size) {
+    items.resize(std::max(items.size(), size));
+    return items.data();
+}
+
+void* with_bytes(std::vector<Workspace::Chunk>& chunks, std::size_t bytes) {
+    return with_room(chunks, bytes / sizeof(Workspace::Chunk) + 1);
+}
+
+}  // namespace
+
+GroupSolver::GroupSolver(Simulation& simulation, const Group& group, Workspace& workspace)
+    : simulation_(simulation),
+      kernels_(*simulation.kernels),
+      group_(group),
+      workspace_(workspace),
+      block_count_((group.body_count + kernels_.width - 1) / kernels_.width),
+      static_index_(block_count_ * kernels_.width) {
+    const Settings& settings = simulation.state.header.settings;
+    const auto substeps_per_s = static_cast<float>(settings.tick_rate * settings.substeps);
+    const float h = 1 / substeps_per_s;
+    data_ = {
+        .velocities = with_room(workspace.velocities, static_index_ + 1 + group.bundle_count()),
+        .shifts = with_room(workspace.shifts, static_index_ + 1),
+        .masses = with_room(workspace.masses, static_index_ + 1),
+        .blocks = with_bytes(workspace.blocks, block_count_ * kernels_.block_bytes),
+        .bundles = with_bytes(workspace.bundles, group.bundle_count() * kernels_.bundle_bytes),
+        .gravity = settings.gravity,
+        .tick_s = simulation.state.tick_seconds(),
+        .substep_s = h,
+        .substeps_per_s = substeps_per_s,
+        .between_dynamic = softness(tuning::contact_hz, tuning::contact_damping_ratio, h),
+        .anchored =
+            softness(tuning::anchored_contact_hz, tuning::anchored_contact_damping_ratio, h)};
+    data_.velocities[static_index_] = {};
+    data_.shifts[static_index_] = {};
+    data_.masses[static_index_] = {};
+    with_room(workspace.spare_contacts, color_count);
+}
+
+void GroupSolver::run(Pass pass, std::uint32_t begin, std::uint32_t end) {
+    const auto each = [&](const auto& work) {
+        for (std::uint32_t index = begin; index < end; ++index) {
+            work(index);
+        }
+    };
+    switch (pass) {
+        case Pass::prepare_bodies:
+            each([&](std::uint32_t block) {
+                kernels_.prepare_bodies(data_, block, bodies_of(block).data());
+            });
+            break;
+        case Pass::accelerate:
+            kernels_.accelerate(data_, begin, end);
+            break;
+        case Pass::move:
+            kernels_.move(data_, begin, end);
+            break;
+        case Pass::finish_bodies:
+            each([&](std::uint32_t block) { finish_block(block); });
+            break;
+        case Pass::prepare_contacts:
+            each([&](std::uint32_t bundle) { prepare_bundle(bundle); });
+            break;
+        case Pass::warm_start:
+            kernels_.warm_start(data_, begin, end);
+            break;
+        case Pass::push:
+            kernels_.push(data_, begin, end);
+            break;
+        case Pass::relax:
+            kernels_.relax(data_, begin, end);
+            break;
+        case Pass::relax_and_store:
+            kernels_.relax_and_store(data_, begin, end);
+            break;
+        case Pass::bounce:
+            if (may_bounce()) {
+                kernels_.bounce(data_, begin, end);
+            }
+            break;
+    }
+}
+
+GroupSolver::BlockBodies GroupSolver::bodies_of(std::uint32_t block) {
+    const std::span<Body> awake = simulation_.state.bodies.awake();
+    const std::uint32_t* const members = &simulation_.schedule.bodies[group_.first_body];
+    BlockBodies bodies{};
+    for (std::uint32_t lane = 0; lane < kernels_.width; ++lane) {
+        const std::uint32_t index = block * kernels_.width + lane;
+        bodies[lane] = index < group_.body_count ? &awake[members[index]] : &workspace_.spare_body;
+    }
+    return bodies;
+}
+
+void GroupSolver::finish_block(std::uint32_t block) {
+    constexpr Position edge{limits::max_coordinate_m, limits::max_coordinate_m,
+                            limits::max_coordinate_m};
+    const BlockBodies bodies = bodies_of(block);
+    kernels_.finish_bodies(data_, block, bodies.data());
+    for (std::uint32_t lane = 0; lane < kernels_.width; ++lane) {
+        const float* const shift = data_.shifts[block * kernels_.width + lane].linear;
+        Position& position = bodies[lane]->position;
+        position = min(max(position + Position{shift[0], shift[1], shift[2]}, -edge), edge);
+    }
+}
+
+void GroupSolver::prepare_bundle(std::uint32_t bundle) {
+    State& state = simulation_.state;
+    const Schedule& schedule = simulation_.schedule;
+    const std::uint32_t spare_index = static_index_ + 1 + bundle;
+    const auto read_index = [&](std::uint32_t body) {
+        return body == none ? static_index_ : schedule.index_in_group[body];
+    };
+
+    std::array<ContactLane, max_lane_width>
+        lanes;  // NOLINT(*-member-init): filled up to the width.
+    for (std::uint32_t i = 0; i < kernels_.width; ++i) {
+        ContactLane& lane = lanes[i];
+        const std::uint32_t index = schedule.lanes[group_.first_lane + bundle * kernels_.width + i];
+        if (index == none) {
+            // The first lane is always used. No two threads work on one colour's last bundle.
+            lane = {&workspace_.spare_contacts[lanes[0].contact->color],
+                    lanes[0].body_a,
+                    lanes[0].body_b,
+                    {},
+                    static_index_,
+                    static_index_,
+                    spare_index,
+                    spare_index};
+            continue;
+        }
+        Contact& contact = state.contacts[index];
+        const Edge& edge = simulation_.islands.edges[index];
+        const Body& a = state.bodies[contact.links.body_a];
+        const Body& b = state.bodies[contact.links.body_b];
+        const Vec3 offset = narrowed(b.position - a.position);
+        lane = {&contact,
+                &a,
+                &b,
+                {offset.x, offset.y, offset.z, static_cast<float>(contact.point_count)},
+                read_index(edge.a),
+                read_index(edge.b),
+                spare_index,
+                spare_index};
+        lane.write_a = is_dynamic(a) ? lane.read_a : spare_index;
+        lane.write_b = is_dynamic(b) ? lane.read_b : spare_index;
+    }
+    if (kernels_.prepare_contacts(data_, bundle, lanes.data()) && !may_bounce()) {
+        may_bounce_.store(true, std::memory_order_relaxed);
+    }
+}
+
+}  // namespace isostep

@@ -1,0 +1,127 @@
+// A bundle is as many contacts as there are lanes, none sharing a dynamic body.
+//
+// A contact has a normal n, tangents t1 and t2, and a centre c amid its points. All that the solver
+// needs of the two bodies' relative motion at c is six numbers:
+//
+//     pressing: (speed along n, spin about t1, spin about t2)
+//     rubbing:  (speed along t1, speed along t2, spin about n)
+//
+// A point at c + d parts at the speed (1, d.t2, -d.t1) . pressing, and an impulse there is the same
+// three factors in pressing's terms. So the points are solved one after another on three numbers,
+// with a response matrix made once a step, and the bodies are read once and written once. Friction
+// acts on the contact as a whole, on the rubbing three.
+//
+// The same factors turn how far the bodies have moved into each point's present gap. That is exact
+// to first order, and unlike turning anchors with the bodies, it does not lift a rolling ball.
+#pragma once
+
+#include "dynamics/kernels/lane_motion.hpp"
+
+namespace isostep::kernel {
+
+template <class F>
+struct BundleSide {
+    std::uint32_t read[F::width];
+    std::uint32_t write[F::width];
+    /// From the centre of mass to the contact's centre.
+    Vector3<F> arm;
+    F inverse_mass;
+    Symmetric3<F> inverse_inertia;
+};
+
+/// A point that a lane lacks has no mass and no impulse, so solving it changes nothing.
+template <class F>
+struct BundlePoint {
+    /// The second and third of its factors.
+    F arm1;
+    F arm2;
+    /// What a unit impulse here does to pressing.
+    Vector3<F> response;
+    F mass;
+    F gap;
+    F impulse;
+};
+
+/// Members are in the order of use, so that the pushing pass reads only the front.
+template <class F>
+struct ContactBundle {
+    /// The most of any lane.
+    std::uint32_t point_count;
+    bool bounces;
+    BundleSide<F> a;
+    BundleSide<F> b;
+    Vector3<F> normal;
+    Vector3<F> tangent1;
+    Vector3<F> tangent2;
+    BundlePoint<F> points[max_manifold_points];
+
+    F first_gaps[max_manifold_points];
+    /// From the centre to each point.
+    F levers[max_manifold_points];
+    /// What a unit impulse in each of pressing's terms does to rubbing.
+    Matrix3<F> coupling;
+    /// The inverse of the 2 x 2 response along the tangents.
+    F grip_mass_11;
+    F grip_mass_12;
+    F grip_mass_22;
+    /// One mass for all directions, since friction on a sliding contact must oppose the slip.
+    F slide_mass;
+    /// What a unit impulse along each tangent does to the spin about the normal.
+    F twist_response1;
+    F twist_response2;
+    F twist_mass;
+    F friction;
+    /// In rubbing's terms.
+    Vector3<F> friction_impulse;
+
+    ContactRecord* contacts[F::width];
+    F restitution;
+    /// At the start of the step.
+    Vector3<F> first_pressing;
+};
+
+/// The bodies of a bundle's contacts: their velocities, or their shifts.
+template <class F>
+struct BodyPair {
+    LaneMotion<F> a;
+    LaneMotion<F> b;
+};
+
+template <class F>
+inline BodyPair<F> load_pair(const Motion* motions, const ContactBundle<F>& bundle) {
+    return {load_motion<F>(motions, [&](unsigned lane) { return bundle.a.read[lane]; }),
+            load_motion<F>(motions, [&](unsigned lane) { return bundle.b.read[lane]; })};
+}
+
+/// B's motion less A's, at the contact's centre.
+template <class F>
+inline LaneMotion<F> relative_motion(const BodyPair<F>& pair, const ContactBundle<F>& bundle) {
+    return {(pair.b.linear + cross(pair.b.angular, bundle.b.arm)) -
+                (pair.a.linear + cross(pair.a.angular, bundle.a.arm)),
+            pair.b.angular - pair.a.angular};
+}
+
+template <class F>
+inline Vector3<F> pressing_of(const LaneMotion<F>& relative, const ContactBundle<F>& bundle) {
+    return {dot(relative.linear, bundle.normal), dot(relative.angular, bundle.tangent1),
+            dot(relative.angular, bundle.tangent2)};
+}
+
+template <class F>
+inline Vector3<F> rubbing_of(const LaneMotion<F>& relative, const ContactBundle<F>& bundle) {
+    return {dot(relative.linear, bundle.tangent1), dot(relative.linear, bundle.tangent2),
+            dot(relative.angular, bundle.normal)};
+}
+
+template <class F>
+inline F at_point(const Vector3<F>& pressing, const BundlePoint<F>& point) {
+    return pressing.x + (pressing.y * point.arm1 + pressing.z * point.arm2);
+}
+
+/// An impulse at a point, in pressing's terms.
+template <class F>
+inline Vector3<F> from_point(F impulse, const BundlePoint<F>& point) {
+    return {impulse, impulse * point.arm1, impulse * point.arm2};
+}
+
+}  // namespace isostep::kernel

@@ -1,0 +1,216 @@
+// The passes over the contacts: sequential impulses with soft constraints and relaxation, as in
+// Erin Catto's Soft Step. contact_bundle.hpp explains the terms.
+//
+// A bundle runs for as many points as its fullest lane has. That changes no other lane, down to the
+// sign of a zero: a missing point's impulse is +0, and it is added to sums that began as +0.
+#pragma once
+
+#include "dynamics/kernels/contact_bundle.hpp"
+#include "tuning.hpp"
+
+namespace isostep::kernel {
+
+/// Applies an impulse at the centre to B, and its opposite to A.
+template <class F>
+inline void apply(const SolverData& data, const ContactBundle<F>& bundle, const BodyPair<F>& before,
+                  const LaneMotion<F>& impulse) {
+    const BundleSide<F>& a = bundle.a;
+    const BundleSide<F>& b = bundle.b;
+    const Vector3<F> spin_a = a.inverse_inertia * (cross(a.arm, impulse.linear) + impulse.angular);
+    const Vector3<F> spin_b = b.inverse_inertia * (cross(b.arm, impulse.linear) + impulse.angular);
+    store_motion(
+        data.velocities, [&](unsigned lane) { return a.write[lane]; },
+        LaneMotion<F>{before.a.linear - impulse.linear * a.inverse_mass,
+                      before.a.angular - spin_a});
+    store_motion(
+        data.velocities, [&](unsigned lane) { return b.write[lane]; },
+        LaneMotion<F>{before.b.linear + impulse.linear * b.inverse_mass,
+                      before.b.angular + spin_b});
+}
+
+template <class F>
+inline LaneMotion<F> in_world(const ContactBundle<F>& bundle, const Vector3<F>& pressing) {
+    return {bundle.normal * pressing.x,
+            bundle.tangent1 * pressing.y + bundle.tangent2 * pressing.z};
+}
+
+template <class F>
+inline LaneMotion<F> in_world(const ContactBundle<F>& bundle, const Vector3<F>& pressing,
+                              const Vector3<F>& rubbing) {
+    const LaneMotion<F> pressed = in_world(bundle, pressing);
+    return {pressed.linear + (bundle.tangent1 * rubbing.x + bundle.tangent2 * rubbing.y),
+            pressed.angular + bundle.normal * rubbing.z};
+}
+
+/// Solves the points of a contact in turn. It follows their effect on pressing, and sums their
+/// impulses.
+template <class F>
+struct PointSweep {
+    Vector3<F> pressing;
+    Vector3<F> applied{};
+
+    /// Changes `held` to `wanted`, or to 0 since a contact cannot pull.
+    void settle(const BundlePoint<F>& point, F& held, F wanted) {
+        const F allowed = max(wanted, F(0.0F));
+        const F change = allowed - held;
+        held = allowed;
+        pressing += point.response * change;
+        applied += from_point(change, point);
+    }
+};
+
+/// Coulomb friction: a disc along the tangents, and a twist that each point resists by its lever.
+/// Returns the change of the impulse.
+template <class F>
+inline Vector3<F> solve_friction(ContactBundle<F>& bundle, const Vector3<F>& rubbing, F load,
+                                 F twist_load) {
+    const Vector3<F> held = bundle.friction_impulse;
+    const F limit = bundle.friction * load;
+
+    const F grip1 = held.x - (bundle.grip_mass_11 * rubbing.x + bundle.grip_mass_12 * rubbing.y);
+    const F grip2 = held.y - (bundle.grip_mass_12 * rubbing.x + bundle.grip_mass_22 * rubbing.y);
+    const MaskOf<F> grips = grip1 * grip1 + grip2 * grip2 < limit * limit;
+    const F slide1 = held.x - bundle.slide_mass * rubbing.x;
+    const F slide2 = held.y - bundle.slide_mass * rubbing.y;
+    const F slide = sqrt(slide1 * slide1 + slide2 * slide2);
+    const F scale = select(slide > limit, limit / slide, F(1.0F));
+    const F along1 = select(grips, grip1, slide1 * scale);
+    const F along2 = select(grips, grip2, slide2 * scale);
+
+    const F spin = rubbing.z + (bundle.twist_response1 * (along1 - held.x) +
+                                bundle.twist_response2 * (along2 - held.y));
+    const F twist_limit = bundle.friction * twist_load;
+    const F twist = clamp(held.z - bundle.twist_mass * spin, -twist_limit, twist_limit);
+
+    bundle.friction_impulse = {along1, along2, twist};
+    return bundle.friction_impulse - held;
+}
+
+/// Keeps the impulses for the next tick's warm start.
+template <class F>
+inline void store_impulses(const ContactBundle<F>& bundle) {
+    const auto finite = [](const Quad<F>& q) {
+        const MaskOf<F> ok = (abs(q.x) + abs(q.y)) + (abs(q.z) + abs(q.w)) < F(1e30F);
+        return quad(select(ok, xyz(q), Vector3<F>{}), select(ok, q.w, F(0.0F)));
+    };
+    const BundlePoint<F>* points = bundle.points;
+    const Vector3<F>& rubbing = bundle.friction_impulse;
+    F::scatter(
+        [&](unsigned lane) { return &bundle.contacts[lane]->impulses; },
+        finite({points[0].impulse, points[1].impulse, points[2].impulse, points[3].impulse}));
+    F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->friction_impulse; },
+               finite(quad(bundle.tangent1 * rubbing.x + bundle.tangent2 * rubbing.y, rubbing.z)));
+}
+
+/// Applies the impulses of the tick before. Later sub-steps are warm started by `accelerate`.
+template <class F>
+[[gnu::flatten]] void warm_start(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+        const ContactBundle<F>& bundle = static_cast<const ContactBundle<F>*>(data.bundles)[index];
+        Vector3<F> total{};
+        for (unsigned i = 0; i < bundle.point_count; ++i) {
+            total += from_point(bundle.points[i].impulse, bundle.points[i]);
+        }
+        apply(data, bundle, load_pair(data.velocities, bundle),
+              in_world(bundle, total, bundle.friction_impulse));
+    }
+}
+
+/// Before the bodies move: an overlap is a spring, and a gap may close but not be passed.
+template <class F>
+[[gnu::flatten]] void push(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
+    const F zero(0.0F);
+    for (std::uint32_t index = begin; index < end; ++index) {
+        ContactBundle<F>& bundle = static_cast<ContactBundle<F>*>(data.bundles)[index];
+        const BodyPair<F> before = load_pair(data.velocities, bundle);
+        PointSweep<F> sweep{pressing_of(relative_motion(before, bundle), bundle)};
+
+        const MaskOf<F> both_yield = min(bundle.a.inverse_mass, bundle.b.inverse_mass) > zero;
+        const auto soft = [&](float Softness::* factor) {
+            return select(both_yield, F(data.between_dynamic.*factor), F(data.anchored.*factor));
+        };
+        const F bias_rate = soft(&Softness::bias_rate);
+        const F mass_scale = soft(&Softness::mass_scale);
+
+        for (unsigned i = 0; i < bundle.point_count; ++i) {
+            BundlePoint<F>& point = bundle.points[i];
+            const MaskOf<F> apart = point.gap > zero;
+            const F bias = select(apart, point.gap * F(data.substeps_per_s),
+                                  max(point.gap * bias_rate, F(-tuning::max_push_m_s)));
+            const F scale = select(apart, F(1.0F), mass_scale);
+            const F rigid = point.impulse - point.mass * (at_point(sweep.pressing, point) + bias);
+            sweep.settle(point, point.impulse, rigid * scale);
+        }
+        apply(data, bundle, before, in_world(bundle, sweep.applied));
+    }
+}
+
+/// After the bodies have moved: measures the gaps anew, takes out the speed that the springs gave,
+/// and applies friction.
+template <class F, bool Store>
+[[gnu::flatten]] void relax(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t index = begin; index < end; ++index) {
+        ContactBundle<F>& bundle = static_cast<ContactBundle<F>*>(data.bundles)[index];
+        const Vector3<F> opened =
+            pressing_of(relative_motion(load_pair(data.shifts, bundle), bundle), bundle);
+        const BodyPair<F> before = load_pair(data.velocities, bundle);
+        const LaneMotion<F> relative = relative_motion(before, bundle);
+        PointSweep<F> sweep{pressing_of(relative, bundle)};
+
+        F load(0.0F);
+        F twist_load(0.0F);
+        for (unsigned i = 0; i < bundle.point_count; ++i) {
+            BundlePoint<F>& point = bundle.points[i];
+            point.gap = bundle.first_gaps[i] + at_point(opened, point);
+            const F bias = max(point.gap, F(0.0F)) * F(data.substeps_per_s);
+            sweep.settle(point, point.impulse,
+                         point.impulse - point.mass * (at_point(sweep.pressing, point) + bias));
+            load = load + point.impulse;
+            twist_load = twist_load + point.impulse * bundle.levers[i];
+        }
+        const Vector3<F> rubbing = rubbing_of(relative, bundle) + bundle.coupling * sweep.applied;
+        const Vector3<F> friction = solve_friction(bundle, rubbing, load, twist_load);
+        apply(data, bundle, before, in_world(bundle, sweep.applied, friction));
+        if constexpr (Store) {
+            store_impulses(bundle);
+        }
+    }
+}
+
+/// Newton's restitution, once at the end of the step, for the points that came in fast and met. It
+/// iterates so that a flat landing leaves flat. Its impulses are not kept for warm starting.
+template <class F>
+[[gnu::flatten]] void bounce(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
+    const F zero(0.0F);
+    for (std::uint32_t index = begin; index < end; ++index) {
+        const ContactBundle<F>& bundle = static_cast<const ContactBundle<F>*>(data.bundles)[index];
+        if (!bundle.bounces) {
+            continue;
+        }
+        F masses[max_manifold_points];
+        F targets[max_manifold_points];
+        F impulses[max_manifold_points];
+        for (unsigned i = 0; i < bundle.point_count; ++i) {
+            const BundlePoint<F>& point = bundle.points[i];
+            const F approach = -at_point(bundle.first_pressing, point);
+            const MaskOf<F> hit = (bundle.restitution > zero) &
+                                  (approach > F(tuning::bounce_threshold_m_s)) &
+                                  (point.gap < F(tuning::bounce_gap_m));
+            masses[i] = select(hit, point.mass, zero);
+            targets[i] = approach * bundle.restitution;
+            impulses[i] = zero;
+        }
+        const BodyPair<F> before = load_pair(data.velocities, bundle);
+        PointSweep<F> sweep{pressing_of(relative_motion(before, bundle), bundle)};
+        for (unsigned iteration = 0; iteration < tuning::bounce_iterations; ++iteration) {
+            for (unsigned i = 0; i < bundle.point_count; ++i) {
+                const F shortfall = targets[i] - at_point(sweep.pressing, bundle.points[i]);
+                sweep.settle(bundle.points[i], impulses[i], impulses[i] + masses[i] * shortfall);
+            }
+        }
+        // A lane that does not bounce adds zero, and `accelerate` has left no velocity at -0.
+        apply(data, bundle, before, in_world(bundle, sweep.applied));
+    }
+}
+
+}  // namespace isostep::kernel

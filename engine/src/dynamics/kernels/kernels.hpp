@@ -1,0 +1,106 @@
+// The solver's kernels as a table, with one for each instruction set, and the data that they work
+// on.
+//
+// The files that fill the tables are compiled with their set's flags. Any inline function that such
+// a file emits could be the copy that the linker keeps for the whole program, so kernels call only
+// templates over their lane type: no std::min, no span, no member function of a record.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "isostep/tasks.hpp"
+#include "state/entities.hpp"
+
+namespace isostep {
+
+inline constexpr std::uint32_t max_lane_width = 8;
+
+/// A body's velocity, or how far it has moved and turned in this step.
+struct alignas(32) Motion {
+    float linear[4];
+    float angular[4];
+};
+
+/// In world axes, fixed for the step.
+struct alignas(16) BodyMass {
+    /// From the origin to the centre of mass, then the inverse mass.
+    float center[4];
+    float inverse_inertia[8];
+};
+
+/// A spring and damper as the factors of Erin Catto's soft constraint. The impulse is `mass_scale`
+/// times the one that would hold the point's speed at `bias_rate` times its overlap.
+struct Softness {
+    float bias_rate;
+    float mass_scale;
+};
+
+/// One group of islands while it is solved. Bodies are in blocks and contacts in bundles, each of
+/// the lane type's width. A body's index is its place in the first three arrays.
+struct SolverData {
+    Motion* velocities;
+    Motion* shifts;
+    BodyMass* masses;
+    void* blocks;
+    void* bundles;
+
+    Vec3 gravity;
+    float tick_s;
+    float substep_s;
+    float substeps_per_s;
+    Softness between_dynamic;
+    Softness anchored;
+};
+
+/// What one lane of a bundle is made from.
+struct ContactLane {
+    ContactRecord* contact;
+    const BodyRecord* body_a;
+    const BodyRecord* body_b;
+    /// From A's origin to B's, then the number of points.
+    float offset[4];
+    std::uint32_t read_a;
+    std::uint32_t read_b;
+    /// For a body that is not dynamic, a spare index of the bundle's own. So lanes need no branch,
+    /// and two threads never write one body.
+    std::uint32_t write_a;
+    std::uint32_t write_b;
+};
+
+struct Kernels {
+    using OverRange = void (*)(const SolverData& data, std::uint32_t begin, std::uint32_t end);
+    /// `bodies` has one for each lane.
+    using OverBlock = void (*)(const SolverData& data, std::uint32_t block, Body* const* bodies);
+
+    std::uint32_t width;
+    std::size_t block_bytes;
+    std::size_t bundle_bytes;
+
+    OverBlock prepare_bodies;
+    OverRange accelerate;
+    OverRange move;
+    /// Writes all but the position back, and leaves in `shifts` how far each origin moved.
+    OverBlock finish_bodies;
+
+    /// Returns whether a lane may bounce.
+    bool (*prepare_contacts)(const SolverData& data, std::uint32_t bundle,
+                             const ContactLane* lanes);
+    OverRange warm_start;
+    OverRange push;
+    OverRange relax;
+    /// Relaxes, and writes the impulses back to the contacts.
+    OverRange relax_and_store;
+    OverRange bounce;
+};
+
+/// Null if this build or this processor cannot run them.
+const Kernels* kernels_for(Simd simd);
+
+// A build defines those of its own architecture.
+extern const Kernels scalar_kernels;
+extern const Kernels sse2_kernels;
+extern const Kernels avx2_kernels;
+extern const Kernels neon_kernels;
+
+}  // namespace isostep

@@ -1,0 +1,138 @@
+#include "dynamics/schedule.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "simulation.hpp"
+
+namespace isostep {
+namespace {
+
+// Sizes are in bodies plus contacts.
+
+/// A group of this size fits in a 512 KB cache and still fills its lanes.
+constexpr std::uint32_t group_size = 768;
+/// Below this, the waits between colours cost more than a second worker gains.
+constexpr std::uint32_t min_shared_size = 2048;
+
+/// A colour's contacts are sorted by their number of points, so that most bundles have one kind.
+constexpr std::uint32_t bins_per_color = max_manifold_points + 1;
+constexpr std::uint32_t bins_per_group = color_count * bins_per_color;
+
+void group_islands(const Islands& islands, std::uint32_t workers, Schedule& schedule) {
+    // Each entry holds its island's size until it is replaced by the group.
+    std::vector<std::uint32_t>& entries = schedule.group_of_island;
+    entries.assign(islands.count, 0);
+    for (const std::uint32_t island : islands.of_body) {
+        ++entries[island];
+    }
+    for (const Edge& edge : islands.edges) {
+        ++entries[islands.of_body[edge.an_awake_body()]];
+    }
+    const std::uint32_t total = count_of(islands.of_body) + count_of(islands.edges);
+    const std::uint32_t shared_size =
+        workers == 1 ? none : std::max(min_shared_size, total / (2 * workers));
+
+    std::uint32_t last_group = 0;
+    std::uint32_t filled = group_size;
+    for (std::uint32_t& entry : entries) {
+        if (entry >= shared_size) {
+            entry = 0;
+            continue;
+        }
+        if (filled >= group_size) {
+            ++last_group;
+            filled = 0;
+        }
+        filled += std::exchange(entry, last_group);
+    }
+    schedule.groups.assign(last_group + 1, {});
+}
+
+void place_bodies(const Islands& islands, Schedule& schedule) {
+    const auto group_of = [&](std::uint32_t body) -> Group& {
+        return schedule.groups[schedule.group_of_island[islands.of_body[body]]];
+    };
+    const std::uint32_t count = count_of(islands.of_body);
+    schedule.index_in_group.resize(count);
+    for (std::uint32_t body = 0; body < count; ++body) {
+        schedule.index_in_group[body] = group_of(body).body_count++;
+    }
+    std::uint32_t first = 0;
+    for (Group& group : schedule.groups) {
+        group.first_body = first;
+        first += group.body_count;
+    }
+    schedule.bodies.resize(count);
+    for (std::uint32_t body = 0; body < count; ++body) {
+        schedule.bodies[group_of(body).first_body + schedule.index_in_group[body]] = body;
+    }
+}
+
+/// Turns each bin's count into its first lane, and returns the number of lanes.
+std::uint32_t lay_out_bins(std::uint32_t width, Schedule& schedule) {
+    std::uint32_t lane = 0;
+    auto bin = schedule.bins.begin();
+    for (Group& group : schedule.groups) {
+        group.first_lane = lane;
+        for (std::uint32_t color = 0; color < color_count; ++color) {
+            for (std::uint32_t i = 0; i < bins_per_color; ++i, ++bin) {
+                lane += std::exchange(*bin, lane) * (color == overflow_color ? width : 1);
+            }
+            lane = (lane + width - 1) / width * width;
+            group.color_starts[color + 1] = (lane - group.first_lane) / width;
+        }
+    }
+    return lane;
+}
+
+/// A counting sort by group, colour and number of points.
+void place_contacts(const State& state, const Islands& islands, std::uint32_t width,
+                    Schedule& schedule) {
+    const std::uint32_t count = count_of(islands.edges);
+    schedule.bins.assign(schedule.groups.size() * bins_per_group, 0);
+    schedule.bin_of_contact.resize(count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const Edge& edge = islands.edges[index];
+        const std::uint32_t group = schedule.group_of_island[islands.of_body[edge.an_awake_body()]];
+        const std::uint32_t bin = group * bins_per_group + edge.color * bins_per_color +
+                                  (edge.color == overflow_color ? 0 : edge.point_count);
+        schedule.bin_of_contact[index] = bin;
+        ++schedule.bins[bin];
+    }
+    schedule.lanes.assign(lay_out_bins(width, schedule), none);
+
+    schedule.overflow.clear();
+    for (std::uint32_t index = 0; index < count; ++index) {
+        if (islands.edges[index].color == overflow_color) {
+            schedule.overflow.push_back(index);
+        } else {
+            schedule.lanes[schedule.bins[schedule.bin_of_contact[index]]++] = index;
+        }
+    }
+    std::sort(schedule.overflow.begin(), schedule.overflow.end(),
+              [&](std::uint32_t a, std::uint32_t b) {
+                  return key_of(state.contacts[a]) < key_of(state.contacts[b]);
+              });
+    for (const std::uint32_t index : schedule.overflow) {
+        std::uint32_t& lane = schedule.bins[schedule.bin_of_contact[index]];
+        schedule.lanes[lane] = index;
+        lane += width;
+    }
+}
+
+}  // namespace
+
+void plan_schedule(Simulation& simulation) {
+    Schedule& schedule = simulation.schedule;
+    if (schedule.current) {
+        return;
+    }
+    find_islands(simulation);
+    group_islands(simulation.islands, simulation.workers.count(), schedule);
+    place_bodies(simulation.islands, schedule);
+    place_contacts(simulation.state, simulation.islands, simulation.kernels->width, schedule);
+    schedule.current = true;
+}
+
+}  // namespace isostep

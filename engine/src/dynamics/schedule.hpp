@@ -1,0 +1,53 @@
+// Who solves what, in which lanes. Only the order of each body's own contacts affects a result, and
+// colours fix that, so the schedule is free to follow the worker count and the lane width.
+//
+// Small islands are put in groups that fit a core's cache. One worker takes such a group through
+// all its sub-steps, with no waiting and no traffic to memory. Islands too large to leave to one
+// worker make one group that all solve together, colour by colour.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "state/records.hpp"
+
+namespace isostep {
+
+struct Simulation;
+
+struct Group {
+    /// Its part of the schedule's bodies.
+    std::uint32_t first_body = 0;
+    std::uint32_t body_count = 0;
+    /// Where its bundles start in the schedule's lanes.
+    std::uint32_t first_lane = 0;
+    /// Its bundles of colour c run from entry c to entry c + 1. Those of the overflow colour have
+    /// one contact each, in id order.
+    std::array<std::uint32_t, color_count + 1> color_starts{};
+
+    [[nodiscard]] std::uint32_t bundle_count() const { return color_starts.back(); }
+};
+
+struct Schedule {
+    bool current = false;
+    /// The first is the one that all workers share. It may be empty.
+    std::vector<Group> groups;
+    /// Indices of awake bodies, group by group.
+    std::vector<std::uint32_t> bodies;
+    /// By awake body: its index within its group.
+    std::vector<std::uint32_t> index_in_group;
+    /// Indices of awake contacts, or `none` for an unused lane.
+    std::vector<std::uint32_t> lanes;
+
+    // Scratch.
+    std::vector<std::uint32_t> group_of_island;
+    std::vector<std::uint32_t> bin_of_contact;
+    std::vector<std::uint32_t> bins;
+    std::vector<std::uint32_t> overflow;
+};
+
+/// Does nothing if the schedule is current.
+void plan_schedule(Simulation& simulation);
+
+}  // namespace isostep

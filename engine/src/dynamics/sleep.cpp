@@ -1,0 +1,140 @@
+#include "dynamics/sleep.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "collision/proxies.hpp"
+#include "simulation.hpp"
+#include "tuning.hpp"
+
+namespace isostep {
+namespace {
+
+bool is_ready(const Body& body) {
+    return body.can_sleep && body.sleep_time >= tuning::time_to_sleep_s;
+}
+
+bool is_sleeping(const Body& body) { return !body.awake && !is_static(body); }
+
+/// Marks the islands that must stay awake, and returns whether any need not.
+bool find_restless(const State& state, Islands& islands) {
+    islands.restless.assign(islands.count, 0);
+    for (std::size_t index = 0; index < islands.of_body.size(); ++index) {
+        islands.restless[islands.of_body[index]] |= is_ready(state.bodies.awake()[index]) ? 0 : 1;
+    }
+    return std::find(islands.restless.begin(), islands.restless.end(), 0) != islands.restless.end();
+}
+
+void rest_body(State& state, Slot slot) {
+    Body& body = state.bodies.awake_at(slot);
+    body.awake = false;
+    body.linear_velocity = body.angular_velocity = {};
+    body.sleep_time = 0;
+    state.bodies.rest(slot);
+    rest_proxies(state, slot);
+}
+
+}  // namespace
+
+void put_islands_to_sleep(Simulation& simulation) {
+    State& state = simulation.state;
+    Islands& islands = simulation.islands;
+    const auto awake = state.bodies.awake();
+    if (!state.header.settings.can_sleep || std::none_of(awake.begin(), awake.end(), is_ready)) {
+        return;
+    }
+    find_islands(simulation);
+    if (!find_restless(state, islands)) {
+        return;
+    }
+
+    // Going down, a removal moves only what has been passed, so the islands' indices stay good.
+    std::vector<Slot> members(islands.count, none);
+    for (std::uint32_t index = count_of(islands.of_body); index-- > 0;) {
+        const std::uint32_t island = islands.of_body[index];
+        if (islands.restless[island] == 0) {
+            const Slot body = state.bodies.awake_slot(index);
+            members[island] = members[island] == none ? body : members[island];
+            rest_body(state, body);
+            join_sleeping_island(state, body, members[island]);
+        }
+    }
+    for (std::size_t index = state.contacts.size(); index-- > 0;) {
+        if (islands.restless[islands.of_body[islands.edges[index].an_awake_body()]] == 0) {
+            keep_sleeping_contact(state, state.contacts[index]);
+            swap_remove(state.contacts, index);
+        }
+    }
+    std::erase_if(state.pairs, [&](const Pair& pair) {
+        return !state.bodies.is_awake(pair.links.body_a) &&
+               !state.bodies.is_awake(pair.links.body_b);
+    });
+    compact_awake_tree(state);
+    simulation.graph_changed();
+}
+
+void wake_island(Simulation& simulation, Slot body) {
+    State& state = simulation.state;
+    while (is_sleeping(state.bodies[body])) {
+        Body& woken = state.bodies.wake(body);
+        woken.awake = true;
+        --state.sleeping_body_count;
+        for (Slot contact = std::exchange(woken.first_contact, none); contact != none;) {
+            const Slot next = state.contacts.emplace_back(state.sleeping_contacts[contact]).next;
+            state.sleeping_contacts.erase(std::exchange(contact, next));
+        }
+        wake_proxies(state, body);
+        simulation.disturbed.add(body);
+        simulation.graph_changed();
+        body = woken.next_in_island;
+    }
+}
+
+void wake(Simulation& simulation, Slot body) {
+    wake_island(simulation, body);
+    if (simulation.state.bodies.is_awake(body)) {
+        simulation.state.bodies.awake_at(body).sleep_time = 0;
+    }
+}
+
+void wake_with_neighbours(Simulation& simulation, Slot body) {
+    const State& state = simulation.state;
+    wake(simulation, body);
+    // Listed first, since waking changes the trees.
+    std::vector<Slot> neighbours;
+    const auto note = [&](Slot proxy) { neighbours.push_back(state.proxies[proxy].body); };
+    state.for_each_shape(body, [&](const Shape& shape) {
+        state.awake_tree.for_each_overlap(state.proxies[shape.proxy].box, note);
+        if (state.sleeping_body_count > 0) {
+            state.resting_tree.for_each_overlap(state.proxies[shape.proxy].box, note);
+        }
+    });
+    for (const Slot neighbour : neighbours) {
+        wake(simulation, neighbour);
+    }
+}
+
+void restart_sleep_timers(State& state, const PairLinks& links) {
+    for (const Slot body : {links.body_a, links.body_b}) {
+        if (state.bodies.is_awake(body)) {
+            state.bodies.awake_at(body).sleep_time = 0;
+        }
+    }
+}
+
+void join_sleeping_island(State& state, Slot body, Slot member) {
+    const Slot next = body == member ? body : state.bodies[member].next_in_island;
+    state.bodies.edit(member, [&](Body& ring) { ring.next_in_island = body; });
+    state.bodies.edit(body, [&](Body& joined) { joined.next_in_island = next; });
+    ++state.sleeping_body_count;
+}
+
+void keep_sleeping_contact(State& state, Contact contact) {
+    const PairLinks& links = contact.links;
+    const Slot keeper = is_static(state.bodies[links.body_a]) ? links.body_b : links.body_a;
+    contact.next = state.bodies[keeper].first_contact;
+    const Slot slot = state.sleeping_contacts.insert(contact);
+    state.bodies.edit(keeper, [&](Body& body) { body.first_contact = slot; });
+}
+
+}  // namespace isostep

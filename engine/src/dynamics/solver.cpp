@@ -1,0 +1,93 @@
+#include "dynamics/solver.hpp"
+
+#include <algorithm>
+
+#include "simulation.hpp"
+
+namespace isostep {
+namespace {
+
+/// Lanes in one task of the shared group: a few microseconds of work.
+constexpr std::uint32_t lanes_per_task = 128;
+
+/// The solver, as a list of its passes.
+template <class Run>
+void for_each_pass(std::uint32_t substeps, const Run& run) {
+    run(Pass::prepare_bodies);
+    run(Pass::prepare_contacts);
+    for (std::uint32_t substep = 0; substep < substeps; ++substep) {
+        run(Pass::accelerate);
+        if (substep == 0) {
+            run(Pass::warm_start);
+        }
+        run(Pass::push);
+        run(Pass::move);
+        run(substep + 1 < substeps ? Pass::relax : Pass::relax_and_store);
+    }
+    run(Pass::bounce);
+    run(Pass::finish_bodies);
+}
+
+bool is_over_bodies(Pass pass) { return pass < Pass::prepare_contacts; }
+
+void solve_alone(Simulation& simulation, const Group& group, Workspace& workspace) {
+    GroupSolver solver(simulation, group, workspace);
+    for_each_pass(simulation.state.header.settings.substeps, [&](Pass pass) {
+        solver.run(pass, 0, is_over_bodies(pass) ? solver.block_count() : group.bundle_count());
+    });
+}
+
+void solve_together(Simulation& simulation, const Group& group) {
+    SolverScratch& scratch = simulation.solver;
+    GroupSolver solver(simulation, group, scratch.workspaces.front());
+    const std::uint32_t grain = lanes_per_task / simulation.kernels->width;
+
+    scratch.stages.clear();
+    scratch.tasks_by_stage.clear();
+    const auto add = [&](const SolverScratch::Stage& stage) {
+        if (stage.begin < stage.end) {
+            scratch.stages.push_back(stage);
+            scratch.tasks_by_stage.push_back((stage.end - stage.begin + stage.grain - 1) /
+                                             stage.grain);
+        }
+    };
+    for_each_pass(simulation.state.header.settings.substeps, [&](Pass pass) {
+        if (is_over_bodies(pass)) {
+            add({pass, 0, solver.block_count(), 2 * grain});
+        } else if (pass == Pass::prepare_contacts) {
+            add({pass, 0, group.bundle_count(), grain});
+        } else {
+            for (std::uint32_t color = 0; color < color_count; ++color) {
+                add({pass, group.color_starts[color], group.color_starts[color + 1],
+                     color == overflow_color ? group.bundle_count() : grain});
+            }
+        }
+    });
+
+    simulation.workers.for_stages(
+        scratch.tasks_by_stage, scratch.counters, [&](auto index, auto task) {
+            const SolverScratch::Stage& stage = scratch.stages[index];
+            const std::uint32_t begin = stage.begin + task * stage.grain;
+            solver.run(stage.pass, begin, std::min(begin + stage.grain, stage.end));
+        });
+}
+
+}  // namespace
+
+void solve(Simulation& simulation) {
+    plan_schedule(simulation);
+    const std::vector<Group>& groups = simulation.schedule.groups;
+    std::vector<Workspace>& workspaces = simulation.solver.workspaces;
+    workspaces.resize(simulation.workers.count());
+
+    if (groups.front().body_count > 0) {
+        solve_together(simulation, groups.front());
+    }
+    simulation.workers.for_ranges(groups.size() - 1, 1, [&](auto begin, auto end, auto worker) {
+        for (std::uint32_t index = begin; index < end; ++index) {
+            solve_alone(simulation, groups[index + 1], workspaces[worker]);
+        }
+    });
+}
+
+}  // namespace isostep

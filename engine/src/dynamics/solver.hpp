@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/group_solver.hpp"
+#include "tasks/workers.hpp"
+
+namespace isostep {
+
+struct SolverScratch {
+    /// A pass over a range whose parts are independent, cut into tasks of `grain`.
+    struct Stage {
+        Pass pass;
+        std::uint32_t begin;
+        std::uint32_t end;
+        std::uint32_t grain;
+    };
+
+    /// By worker. The shared group borrows the first.
+    std::vector<Workspace> workspaces;
+    std::vector<Stage> stages;
+    std::vector<std::uint32_t> tasks_by_stage;
+    std::vector<SharedCounter> counters;
+};
+
+/// Moves the awake bodies through one tick, under their contacts.
+void solve(Simulation& simulation);
+
+}  // namespace isostep

@@ -1,0 +1,57 @@
+// A state as plain lists of records, with nothing derived: what a snapshot holds.
+#pragma once
+
+#include <vector>
+
+#include "isostep/hash.hpp"
+#include "state/records.hpp"
+
+namespace isostep {
+
+struct State;
+
+/// Raised when a change to the records needs a migration.
+inline constexpr std::uint32_t snapshot_format_version = 1;
+
+struct SnapshotContents {
+    std::uint32_t format_version = 0;
+    std::uint32_t simulation_version = 0;
+    Hash hash = 0;
+    HeaderRecord header{};
+    // Each list is in the order of its keys.
+    std::vector<BodyRecord> bodies{};
+    std::vector<NameRecord> names{};
+    std::vector<ShapeRecord> shapes{};
+    std::vector<SeatState> seats{};
+    std::vector<TargetRecord> targets{};
+    std::vector<ProxyRecord> proxies{};
+    std::vector<PairRecord> pairs{};
+    std::vector<ContactRecord> contacts{};
+    std::vector<AssetRecord> assets{};
+    /// Of all the bytes before this field, which comes last.
+    std::array<std::uint8_t, 8> checksum{};
+
+    static constexpr std::uint32_t checksum_field = 100;
+
+    static constexpr auto fields() {
+        using R = SnapshotContents;
+        return FieldList{field(1, "format_version", &R::format_version),
+                         field(2, "simulation_version", &R::simulation_version),
+                         field(3, "hash", &R::hash),
+                         field(4, "header", &R::header),
+                         field(5, "bodies", &R::bodies, up_to(limits::max_bodies)),
+                         field(6, "names", &R::names),
+                         field(7, "shapes", &R::shapes),
+                         field(8, "seats", &R::seats, up_to(limits::max_seats)),
+                         field(9, "targets", &R::targets),
+                         field(10, "proxies", &R::proxies),
+                         field(11, "pairs", &R::pairs),
+                         field(12, "contacts", &R::contacts),
+                         field(13, "assets", &R::assets),
+                         field(checksum_field, "checksum", &R::checksum)};
+    }
+};
+
+SnapshotContents contents_of(const State& state);
+
+}  // namespace isostep

@@ -1,0 +1,106 @@
+#include "state/digest.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <cassert>
+#include <cstring>
+
+static_assert(XXH_CPU_LITTLE_ENDIAN, "packing copies numbers as they lie in memory");
+
+namespace isostep {
+namespace {
+
+/// The size of the listed fields of a type that has no string, optional or oneof.
+template <class T>
+constexpr std::size_t packed_size() {
+    if constexpr (Message<T>) {
+        std::size_t size = 0;
+        for_each_field<T>([&]<class Owner, class Member>(const Field<Owner, Member>& /*each*/) {
+            size += packed_size<Member>();
+        });
+        return size;
+    } else {
+        return sizeof(T);
+    }
+}
+
+/// Packs fields in the order of their list. What may vary in size is preceded by its size or
+/// choice.
+class Packer {
+public:
+    template <class T>
+    void pack(const T& value) {
+        if constexpr (Message<T>) {
+            for_each_field<T>([&](const auto& each) { pack(value.*each.member); });
+        } else if constexpr (Optional<T>) {
+            pack(value.has_value());
+            if (value) {
+                pack(*value);
+            }
+        } else if constexpr (Variant<T>) {
+            pack(static_cast<std::uint8_t>(value.index()));
+            std::visit([&](const auto& alternative) { pack(alternative); }, value);
+        } else if constexpr (std::is_same_v<T, std::string>) {
+            pack(static_cast<std::uint32_t>(value.size()));
+            append(value.data(), value.size());
+        } else if constexpr (!std::is_same_v<T, std::monostate>) {
+            static_assert(Number<T> || Array<T>);
+            append(&value, sizeof(value));
+        }
+    }
+
+    [[nodiscard]] Hash finish(Section section) const {
+        return XXH3_64bits_withSeed(bytes_.data(), size_, static_cast<XXH64_hash_t>(section));
+    }
+
+private:
+    void append(const void* data, std::size_t size) {
+        assert(size_ + size <= bytes_.size());
+        std::memcpy(bytes_.data() + size_, data, size);
+        size_ += size;
+    }
+
+    /// A name is the largest entity.
+    std::array<char, limits::max_name_bytes + 8> bytes_;
+    std::size_t size_ = 0;
+};
+
+template <class Record>
+Hash pack_and_hash(const Record& record, Section section) {
+    Packer packer;
+    packer.pack(record);
+    return packer.finish(section);
+}
+
+/// For the records that are hashed on every tick, which skip the copy.
+template <class Record>
+Hash hash_in_place(const Record& record, Section section) {
+    static_assert(sizeof(Record) == packed_size<Record>(),
+                  "padding, or a member that is not listed");
+    return XXH3_64bits_withSeed(&record, sizeof(Record), static_cast<XXH64_hash_t>(section));
+}
+
+}  // namespace
+
+Hash digest(const HeaderRecord& header) { return pack_and_hash(header, Section::header); }
+Hash digest(const NameRecord& name) { return pack_and_hash(name, Section::names); }
+Hash digest(const ShapeRecord& shape) { return pack_and_hash(shape, Section::shapes); }
+Hash digest(const SeatState& seat) { return pack_and_hash(seat, Section::seats); }
+Hash digest(const TargetRecord& target) { return pack_and_hash(target, Section::targets); }
+
+// Flattened, so that each is XXH3 unrolled for its one size.
+[[gnu::flatten]] Hash digest(const BodyRecord& body) {
+    return hash_in_place(body, Section::bodies);
+}
+[[gnu::flatten]] Hash digest(const ProxyRecord& proxy) {
+    return hash_in_place(proxy, Section::proxies);
+}
+[[gnu::flatten]] Hash digest(const PairRecord& pair) { return hash_in_place(pair, Section::pairs); }
+[[gnu::flatten]] Hash digest(const ContactRecord& contact) {
+    return hash_in_place(contact, Section::contacts);
+}
+
+Hash checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+}  // namespace isostep

@@ -1,0 +1,80 @@
+// The entities as they lie in a world: each is its record, followed by what is derived from the
+// records. Nothing derived is hashed or put in a snapshot, and no slot may reach a result.
+#pragma once
+
+#include "state/records.hpp"
+#include "state/store.hpp"
+
+namespace isostep {
+
+struct Body : BodyRecord {
+    // The solver loads these nine floats four at a time.
+    Inertia inverse_inertia{};
+    float inverse_mass = 0;
+    /// From the centre of mass to the farthest point, m.
+    float reach = 0;
+    /// 1 if its only shape is a sphere about its centre of mass, and else 0.
+    float is_ball = 0;
+
+    /// A bit for each colour that one of its contacts has. Only dynamic bodies keep these.
+    std::uint32_t colors = 0;
+    std::uint32_t name = none;
+    /// The shapes are chained in the order of their numbers.
+    Slot first_shape = none;
+    std::uint32_t shape_count = 0;
+    /// While it sleeps: the ring of its island's bodies, and a chain of the island's contacts.
+    Slot next_in_island = none;
+    Slot first_contact = none;
+};
+
+struct Shape : ShapeRecord {
+    /// From the body's origin to the shape's farthest point, m.
+    float reach = 0;
+    std::uint32_t asset = none;
+    Slot proxy = none;
+    Slot next = none;
+};
+
+/// A shape's fat box. It is apart from the shape because it changes as the body moves.
+struct Proxy : ProxyRecord {
+    Slot body = none;
+    Slot shape = none;
+    /// In the awake or the resting tree.
+    std::uint32_t leaf = none;
+};
+
+struct PairLinks {
+    Slot body_a = none;
+    Slot body_b = none;
+    Slot proxy_a = none;
+    Slot proxy_b = none;
+    /// Of shape B.
+    float reach = 0;
+};
+
+struct Pair : PairRecord {
+    PairLinks links{};
+};
+
+struct Contact : ContactRecord {
+    PairLinks links{};
+    /// While it sleeps.
+    Slot next = none;
+};
+
+inline bool is_dynamic(const BodyRecord& body) { return body.type == BodyType::dynamic; }
+inline bool is_static(const BodyRecord& body) { return body.type == BodyType::static_body; }
+
+inline Transform frame_of(const ShapeRecord& shape) { return {shape.position, shape.rotation}; }
+
+/// Body B seen from body A. The subtraction is in doubles, so it is as exact far from the origin.
+inline Transform relative(const BodyRecord& a, const BodyRecord& b) {
+    return {unrotate(a.rotation, narrowed(b.position - a.position)),
+            conjugate(a.rotation) * b.rotation};
+}
+
+inline Position world_center(const BodyRecord& body) {
+    return body.position + widened(rotate(body.rotation, body.center_of_mass));
+}
+
+}  // namespace isostep

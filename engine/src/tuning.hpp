@@ -1,0 +1,39 @@
+// The constants of the step. Changing one changes the simulation version.
+#pragma once
+
+#include "math/scalar.hpp"
+
+namespace isostep::tuning {
+
+/// Shapes this close have contact points, which stop them as they meet.
+inline constexpr float speculative_distance_m = 0.02F;
+/// How far a moving shape may go before its fat box is replaced.
+inline constexpr float fat_margin_m = 0.05F;
+/// A contact is tested afresh once a point has moved by the speculative distance, or by this share
+/// of the smaller shape's reach if that is less.
+inline constexpr float retest_share_of_reach = 0.1F;
+
+/// Contacts are springs of this frequency and damping, whatever the masses.
+inline constexpr float contact_hz = 30;
+inline constexpr float contact_damping_ratio = 10;
+/// Against a body that does not yield they are stiffer, so that nothing is pressed into the ground.
+inline constexpr float anchored_contact_hz = 60;
+inline constexpr float anchored_contact_damping_ratio = 5;
+/// A spring needs four sub-steps in its period to be stable.
+inline constexpr float max_cycles_per_substep = 0.25F;
+/// The fastest that an overlap is pushed apart.
+inline constexpr float max_push_m_s = 3;
+
+/// Slower impacts do not bounce, or nothing would come to rest.
+inline constexpr float bounce_threshold_m_s = 1;
+/// A point that ends the step within this gap has met the other shape.
+inline constexpr float bounce_gap_m = 0.005F;
+inline constexpr unsigned bounce_iterations = 8;
+
+inline constexpr float max_speed_m_s = 400;
+/// In a tick. A ball may turn this much in each sub-step, since turning moves none of its surface.
+inline constexpr float max_turn_rad = pi / 4;
+
+inline constexpr float time_to_sleep_s = 0.5F;
+
+}  // namespace isostep::tuning

@@ -1,0 +1,59 @@
+// The calls of World and Save that keep and bring back its state.
+#include "isostep/world.hpp"
+#include "simulation.hpp"
+#include "snapshot/snapshot.hpp"
+#include "state/save.hpp"
+
+namespace isostep {
+
+Save::Save() = default;
+Save::Save(Save&& other) noexcept = default;
+Save& Save::operator=(Save&& other) noexcept = default;
+Save::~Save() = default;
+
+bool Save::empty() const { return state_ == nullptr; }
+
+Tick Save::tick() const { return empty() ? 0 : state_->tick; }
+
+std::string Save::snapshot() const {
+    World world;
+    world.restore(*this);
+    return world.snapshot();
+}
+
+std::size_t World::save(Save& into) {
+    if (into.empty()) {
+        into.state_ = std::make_unique<SavedState>();
+    }
+    return save_state(simulation_->state, *into.state_);
+}
+
+std::size_t World::restore(const Save& save) {
+    simulation_->graph_changed();
+    if (save.empty()) {
+        simulation_->state = {};
+        return 0;
+    }
+    return restore_state(*save.state_, simulation_->state);
+}
+
+std::string World::snapshot() const { return encode_snapshot(contents_of(simulation_->state)); }
+
+Status World::load(std::string_view snapshot) {
+    const FloatEnvironment environment;
+    return load_snapshot(snapshot, *simulation_);
+}
+
+Result<World> World::from_snapshot(std::string_view bytes, const Execution& execution) {
+    World world;
+    Status status = world.set_execution(execution);
+    if (status.ok()) {
+        status = world.load(bytes);
+    }
+    if (!status.ok()) {
+        return status;
+    }
+    return world;
+}
+
+}  // namespace isostep
