@@ -12,6 +12,7 @@ add_subdirectory(engine/geometry)
 add_subdirectory(engine/internals)
 add_subdirectory(engine/world)
 add_subdirectory(room)
+add_subdirectory(host)
 add_subdirectory(session)
 
 if(ISOSTEP_BUILD_SERVICE)

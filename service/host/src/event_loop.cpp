@@ -30,7 +30,7 @@ void EventLoop::on_stop_signal(std::function<void()> handler) {
     signals.async_wait(
         [&signals, handler = std::move(handler)](boost::system::error_code error, int /*number*/) {
             if (!error) {
-                signals.clear(error);
+                signals.clear();
                 handler();
             }
         });

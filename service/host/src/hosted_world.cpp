@@ -207,7 +207,8 @@ void HostedWorld::plan_next_turn() {
 // The summary goes first, so that nobody hears of a tick that a call to get the world lacks.
 void HostedWorld::publish(const TickRecord* tick) {
     const WorldSummary summary = summarise();
-    const bool news = tick || summary.state != summary_.state || summary.epoch != summary_.epoch;
+    const bool news =
+        tick != nullptr || summary.state != summary_.state || summary.epoch != summary_.epoch;
     {
         const std::lock_guard lock(summary_mutex_);
         summary_ = summary;

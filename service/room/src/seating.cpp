@@ -66,7 +66,7 @@ void Seating::fill(Frame& frame, const std::vector<SeatState>& seats,
     for (const SeatState& seat : seats) {
         const auto found = holders_.find(seat.id);
         Holder* const holder = found == holders_.end() ? nullptr : &found->second;
-        const bool joins = holder && (holder->joining || !seat.occupied);
+        const bool joins = holder != nullptr && (holder->joining || !seat.occupied);
         if (seat.occupied && (joins || released_.contains(seat.id))) {
             frame.leaves.push_back(seat.id);
         }
