@@ -1,0 +1,43 @@
+// The play protocol's structs against play_service.proto.
+#include <gtest/gtest.h>
+
+#include "isostep/play_messages.hpp"
+#include "isostep/v1/play_service.pb.h"
+#include "support/descriptor_match.hpp"
+
+namespace isostep::test {
+namespace {
+
+TEST(PlayMessages, HaveTheFieldsOfTheirDescriptors) {
+    expect_matches_descriptor<play::Request>(v1::PlayRequest::descriptor()->full_name());
+    expect_matches_descriptor<play::Response>(v1::PlayResponse::descriptor()->full_name());
+}
+
+template <class Ours, class Theirs>
+constexpr bool same(Ours ours, Theirs theirs) {
+    return static_cast<int>(ours) == static_cast<int>(theirs);
+}
+
+TEST(PlayMessages, HaveTheEnumValuesOfTheirDescriptors) {
+    using play::CloseReason;
+    EXPECT_TRUE(same(Clock::manual, v1::CLOCK_MANUAL));
+    EXPECT_TRUE(same(Clock::strict, v1::CLOCK_STRICT));
+    EXPECT_TRUE(same(Clock::real_time, v1::CLOCK_REAL_TIME));
+    EXPECT_TRUE(same(play::ClientKind::replica, v1::CLIENT_KIND_REPLICA));
+    EXPECT_TRUE(same(play::ClientKind::thin, v1::CLIENT_KIND_THIN));
+    EXPECT_TRUE(same(play::InputFault::late, v1::INPUT_FAULT_LATE));
+    EXPECT_TRUE(same(play::InputFault::early, v1::INPUT_FAULT_EARLY));
+    EXPECT_TRUE(same(play::InputFault::invalid, v1::INPUT_FAULT_INVALID));
+    EXPECT_TRUE(same(CloseReason::left, v1::CLOSE_REASON_LEFT));
+    EXPECT_TRUE(same(CloseReason::refused, v1::CLOSE_REASON_REFUSED));
+    EXPECT_TRUE(same(CloseReason::bad_request, v1::CLOSE_REASON_BAD_REQUEST));
+    EXPECT_TRUE(same(CloseReason::too_slow, v1::CLOSE_REASON_TOO_SLOW));
+    EXPECT_TRUE(same(CloseReason::flooding, v1::CLOSE_REASON_FLOODING));
+    EXPECT_TRUE(same(CloseReason::seat_destroyed, v1::CLOSE_REASON_SEAT_DESTROYED));
+    EXPECT_TRUE(same(CloseReason::world_destroyed, v1::CLOSE_REASON_WORLD_DESTROYED));
+    EXPECT_TRUE(same(CloseReason::world_failed, v1::CLOSE_REASON_WORLD_FAILED));
+    EXPECT_TRUE(same(CloseReason::server_stopping, v1::CLOSE_REASON_SERVER_STOPPING));
+}
+
+}  // namespace
+}  // namespace isostep::test
