@@ -86,8 +86,7 @@ Status Client::set_input(const Input& input) {
     return status;
 }
 
-// A client that is catching up gathers its reports, since a request for each of thousands of ticks
-// would look like a flood.
+// A client that is catching up gathers its reports, and sends no input for ticks that are sealed.
 void Client::send_if_due() {
     while (stream_->wait(no_wait)) {
     }

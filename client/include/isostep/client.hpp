@@ -21,7 +21,7 @@ struct ConnectionOptions {
 
 class PlayStream;
 
-/// It starts no thread: all its work, the replica's steps included, is done within its calls. It is
+/// It has no thread: all its work, the replica's steps included, is done within its calls. It is
 /// for one thread at a time.
 class Client {
 public:
