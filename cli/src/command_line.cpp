@@ -4,6 +4,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 #include <exception>
 #include <functional>
@@ -111,6 +112,13 @@ void add_bench(CLI::App& program, BenchFlags& flags, Action& action) {
     app.callback([&] { action = [&] { return run_benchmarks(flags); }; });
 }
 
+Exit bad_usage(const CLI::App& program, const std::string& fault) {
+    const std::vector<CLI::App*> chosen = program.get_subcommands();
+    const std::string help = chosen.empty() ? "--help" : chosen[0]->get_name() + " --help";
+    return fail(Exit::bad_input,
+                {Code::invalid_argument, "", fmt::format("{} (see isostep {})", fault, help)});
+}
+
 Exit parse_and_run(int argc, const char* const* argv) {
     CLI::App program("Isostep hosts deterministic rigid-body worlds for lockstep games.",
                      "isostep");
@@ -135,11 +143,11 @@ Exit parse_and_run(int argc, const char* const* argv) {
     } catch (const CLI::Success& help_or_version) {
         program.exit(help_or_version);
         return Exit::success;
+    } catch (const CLI::ExtrasError&) {
+        // CLI11's own message lists the words backwards.
+        return bad_usage(program, excerpt(program.remaining(true).at(0)) + " was not expected");
     } catch (const CLI::ParseError& error) {
-        const std::vector<CLI::App*> chosen = program.get_subcommands();
-        const std::string help = chosen.empty() ? "--help" : chosen[0]->get_name() + " --help";
-        return fail(Exit::bad_input, {Code::invalid_argument, "",
-                                      fmt::format("{} (see isostep {})", error.what(), help)});
+        return bad_usage(program, error.what());
     }
     if (!action) {
         fmt::print(stderr, "{}", program.help());

@@ -130,7 +130,7 @@ TEST(Run, ABadSceneIsExit2WithItsFileLineAndField) {
 
 TEST(Program, BadUsageIsExit2AndNamesTheFlag) {
     expect_bad_input({}, "Usage:");
-    expect_bad_input({"fly"}, "fly");
+    expect_bad_input({"fly", "away"}, "\"fly\" was not expected (see isostep --help)");
     expect_bad_input({"demo", "--fast"}, "--fast");
     expect_bad_input({"run", ball}, "--ticks is required");
     expect_bad_input({"run", "--ticks", "1"}, "SCENE is required");
