@@ -34,6 +34,7 @@ isostep_add_library(engine
   src/dynamics/kernels/scalar.cpp
   src/dynamics/kinematic_targets.cpp
   src/dynamics/loads.cpp
+  src/dynamics/lookahead.cpp
   src/dynamics/mass.cpp
   src/dynamics/schedule.cpp
   src/dynamics/sleep.cpp

@@ -6,6 +6,7 @@
 #include "collision/narrow_phase.hpp"
 #include "collision/pair_repair.hpp"
 #include "dynamics/islands.hpp"
+#include "dynamics/lookahead.hpp"
 #include "dynamics/schedule.hpp"
 #include "dynamics/solver.hpp"
 #include "state/state.hpp"
@@ -22,6 +23,7 @@ struct Simulation {
     const Kernels* kernels = kernels_for(Simd::automatic);
 
     Disturbed disturbed;
+    std::vector<Lead> leads;
     BroadPhaseScratch broad_phase;
     NarrowPhaseScratch narrow_phase;
     SolverScratch solver;

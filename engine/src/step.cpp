@@ -11,11 +11,15 @@ void step(Simulation& simulation) {
     aim_at_targets(simulation.state);
     repair_pairs(simulation);
 
+    look_ahead(simulation);
     test_pairs(simulation);
     update_contact_graph(simulation);
-    repair_pairs(simulation);
+    const bool woke = repair_pairs(simulation);
+    const bool slept = put_islands_to_sleep(simulation);
+    if (woke || slept) {
+        look_ahead(simulation);
+    }
 
-    put_islands_to_sleep(simulation);
     solve(simulation);
     stop_at_targets(simulation.state);
 

@@ -13,6 +13,12 @@ inline constexpr float fat_margin_m = 0.05F;
 /// of the smaller shape's reach if that is less.
 inline constexpr float retest_share_of_reach = 0.1F;
 
+/// The most by which a body's contacts look ahead of it. Farther, a fast body would be seen beyond
+/// a thin wall that it rests on, or apart from a body that it keeps pace with.
+inline constexpr float max_lead_move_m = 0.015F;
+inline constexpr float max_lead_sweep_m = 0.04F;
+inline constexpr float max_lead_turn_rad = 0.2F;
+
 /// Contacts are springs of this frequency and damping, whatever the masses.
 inline constexpr float contact_hz = 30;
 inline constexpr float contact_damping_ratio = 10;
@@ -26,9 +32,9 @@ inline constexpr float max_push_m_s = 3;
 
 /// Slower impacts do not bounce, or nothing would come to rest.
 inline constexpr float bounce_threshold_m_s = 1;
-/// A point that ends the step within this gap has met the other shape.
+/// A point that ends the step pressed, or within this gap, has met the other shape.
 inline constexpr float bounce_gap_m = 0.005F;
-inline constexpr unsigned bounce_iterations = 8;
+inline constexpr unsigned bounce_iterations = 4;
 
 inline constexpr float max_speed_m_s = 400;
 /// In a tick. A ball may turn this much in each sub-step, since turning moves none of its surface.

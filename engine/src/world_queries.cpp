@@ -24,7 +24,9 @@ BodyState state_of(const State& state, const Body& body) {
 
 ContactState state_of(const State& state, const Contact& contact) {
     const Body& a = state.bodies[contact.links.body_a];
-    const Transform b_in_a = relative(a, state.bodies[contact.links.body_b]);
+    const Body& b = state.bodies[contact.links.body_b];
+    const Transform b_in_a =
+        relative(ContactPose{&a.position, &a.rotation}, {&b.position, &b.rotation});
     float separation = 0;
     for (std::uint32_t i = 0; i < contact.point_count; ++i) {
         const Vec3 point = to_parent(b_in_a, {contact.x[i], contact.y[i], contact.z[i]});

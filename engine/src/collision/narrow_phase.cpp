@@ -8,7 +8,7 @@ namespace isostep {
 namespace {
 
 /// Whether any point of shape B may have moved by the pair's slack, seen from body A.
-bool has_moved(const PairRecord& pair, const Transform& now, float reach) {
+inline bool has_moved(const PairRecord& pair, const Transform& now, float reach) {
     const Quat& q = now.rotation;
     const Quat& p = pair.tested_at.rotation;
     const Quat change{q.x - p.x, q.y - p.y, q.z - p.z, q.w - p.w};
@@ -89,17 +89,19 @@ void store_points(const Test& test, ContactRecord& contact) {
     }
 }
 
-Transform pose_of_b(const State& state, const PairLinks& links) {
-    return relative(state.bodies[links.body_a], state.bodies[links.body_b]);
+inline Transform pose_of_b(const Simulation& simulation, const PairLinks& links) {
+    return relative(contact_pose(simulation.state, simulation.leads, links.body_a),
+                    contact_pose(simulation.state, simulation.leads, links.body_b));
 }
 
-void update_pair(State& state, std::uint32_t index, PairChanges& changes) {
+void update_pair(Simulation& simulation, std::uint32_t index, PairChanges& changes) {
+    State& state = simulation.state;
     Pair& pair = state.pairs[index];
     if (!boxes_overlap(state, pair.links)) {
         changes.gone_pairs.push_back(index);
         return;
     }
-    const Transform now = pose_of_b(state, pair.links);
+    const Transform now = pose_of_b(simulation, pair.links);
     if (!has_moved(pair, now, pair.links.reach)) {
         return;
     }
@@ -110,13 +112,14 @@ void update_pair(State& state, std::uint32_t index, PairChanges& changes) {
     }
 }
 
-void update_contact(State& state, std::uint32_t index, PairChanges& changes) {
+void update_contact(Simulation& simulation, std::uint32_t index, PairChanges& changes) {
+    State& state = simulation.state;
     Contact& contact = state.contacts[index];
     if (!boxes_overlap(state, contact.links)) {
         changes.gone_contacts.push_back(index);
         return;
     }
-    const Transform now = pose_of_b(state, contact.links);
+    const Transform now = pose_of_b(simulation, contact.links);
     if (!has_moved(contact.pair, now, contact.links.reach)) {
         return;
     }
@@ -140,9 +143,9 @@ void test_pairs(Simulation& simulation) {
         contacts + state.pairs.size(), 128, [&](auto begin, auto end, auto worker) {
             for (std::uint32_t index = begin; index < end; ++index) {
                 if (index < contacts) {
-                    update_contact(state, index, scratch.by_worker[worker]);
+                    update_contact(simulation, index, scratch.by_worker[worker]);
                 } else {
-                    update_pair(state, index - contacts, scratch.by_worker[worker]);
+                    update_pair(simulation, index - contacts, scratch.by_worker[worker]);
                 }
             }
         });

@@ -85,11 +85,11 @@ void Disturbed::clear() {
     kept.clear();
 }
 
-void repair_pairs(Simulation& simulation) {
+bool repair_pairs(Simulation& simulation) {
     State& state = simulation.state;
     Disturbed& disturbed = simulation.disturbed;
     if (disturbed.bodies().empty()) {
-        return;
+        return false;
     }
     review_all(simulation);
     std::sort(disturbed.kept.begin(), disturbed.kept.end());
@@ -101,6 +101,7 @@ void repair_pairs(Simulation& simulation) {
         }
     }
     disturbed.clear();
+    return true;
 }
 
 }  // namespace isostep

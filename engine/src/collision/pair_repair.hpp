@@ -32,7 +32,8 @@ private:
 };
 
 /// Drops the pairs and contacts that the disturbed bodies should not have, has the rest tested
-/// afresh, and adds those that are missing. Their sleeping neighbours must have been woken.
-void repair_pairs(Simulation& simulation);
+/// afresh, and adds those that are missing. Their sleeping neighbours must have been woken. Returns
+/// whether any body was disturbed.
+bool repair_pairs(Simulation& simulation);
 
 }  // namespace isostep

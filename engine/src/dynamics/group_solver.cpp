@@ -13,7 +13,9 @@ Softness softness(float frequency_hz, float damping_ratio, float substep_s) {
     const float omega = 2 * pi * min(frequency_hz, tuning::max_cycles_per_substep / substep_s);
     const float damping = 2 * damping_ratio + substep_s * omega;
     const float stiffness = substep_s * omega * damping;
-    return {.bias_rate = omega / damping, .mass_scale = stiffness / (1 + stiffness)};
+    return {.bias_rate = omega / damping,
+            .mass_scale = stiffness / (1 + stiffness),
+            .inverse_mass_scale = (1 + stiffness) / stiffness};
 }
 
 template <class T>
@@ -107,7 +109,9 @@ GroupSolver::BlockBodies GroupSolver::bodies_of(std::uint32_t block) {
     BlockBodies bodies{};
     for (std::uint32_t lane = 0; lane < kernels_.width; ++lane) {
         const std::uint32_t index = block * kernels_.width + lane;
-        bodies[lane] = index < group_.body_count ? &awake[members[index]] : &workspace_.spare_body;
+        bodies[lane] = index < group_.body_count
+                           ? BodyLane{&awake[members[index]], &simulation_.leads[members[index]]}
+                           : BodyLane{&workspace_.spare_body, &workspace_.spare_lead};
     }
     return bodies;
 }
@@ -119,7 +123,7 @@ void GroupSolver::finish_block(std::uint32_t block) {
     kernels_.finish_bodies(data_, block, bodies.data());
     for (std::uint32_t lane = 0; lane < kernels_.width; ++lane) {
         const float* const shift = data_.shifts[block * kernels_.width + lane].linear;
-        Position& position = bodies[lane]->position;
+        Position& position = bodies[lane].body->position;
         position = min(max(position + Position{shift[0], shift[1], shift[2]}, -edge), edge);
     }
 }
@@ -131,6 +135,9 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
     const auto read_index = [&](std::uint32_t body) {
         return body == none ? static_index_ : schedule.index_in_group[body];
     };
+    const auto write_index = [&](std::uint32_t read) {
+        return data_.masses[read].inverse_mass > 0 ? read : spare_index;
+    };
 
     std::array<ContactLane, max_lane_width>
         lanes;  // NOLINT(*-member-init): filled up to the width.
@@ -140,8 +147,8 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
         if (index == none) {
             // The first lane is always used. No two threads work on one colour's last bundle.
             lane = {&workspace_.spare_contacts[lanes[0].contact->color],
-                    lanes[0].body_a,
-                    lanes[0].body_b,
+                    lanes[0].rotation_a,
+                    lanes[0].rotation_b,
                     {},
                     static_index_,
                     static_index_,
@@ -151,19 +158,19 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
         }
         Contact& contact = state.contacts[index];
         const Edge& edge = simulation_.islands.edges[index];
-        const Body& a = state.bodies[contact.links.body_a];
-        const Body& b = state.bodies[contact.links.body_b];
-        const Vec3 offset = narrowed(b.position - a.position);
+        const ContactPose a = contact_pose(state, simulation_.leads, contact.links.body_a);
+        const ContactPose b = contact_pose(state, simulation_.leads, contact.links.body_b);
+        const Vec3 offset = narrowed(*b.position - *a.position);
+        const std::uint32_t read_a = read_index(edge.a);
+        const std::uint32_t read_b = read_index(edge.b);
         lane = {&contact,
-                &a,
-                &b,
+                a.rotation,
+                b.rotation,
                 {offset.x, offset.y, offset.z, static_cast<float>(contact.point_count)},
-                read_index(edge.a),
-                read_index(edge.b),
-                spare_index,
-                spare_index};
-        lane.write_a = is_dynamic(a) ? lane.read_a : spare_index;
-        lane.write_b = is_dynamic(b) ? lane.read_b : spare_index;
+                read_a,
+                read_b,
+                write_index(read_a),
+                write_index(read_b)};
     }
     if (kernels_.prepare_contacts(data_, bundle, lanes.data()) && !may_bounce()) {
         may_bounce_.store(true, std::memory_order_relaxed);

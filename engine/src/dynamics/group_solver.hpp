@@ -41,6 +41,7 @@ struct alignas(64) Workspace {
     /// What unused lanes point at. Only a group's last block has any, but each colour's bundles
     /// may.
     Body spare_body;
+    Lead spare_lead;
     std::vector<ContactRecord> spare_contacts;
 };
 
@@ -56,7 +57,7 @@ public:
     void run(Pass pass, std::uint32_t begin, std::uint32_t end);
 
 private:
-    using BlockBodies = std::array<Body*, max_lane_width>;
+    using BlockBodies = std::array<BodyLane, max_lane_width>;
 
     BlockBodies bodies_of(std::uint32_t block);
     void finish_block(std::uint32_t block);

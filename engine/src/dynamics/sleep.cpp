@@ -36,16 +36,16 @@ void rest_body(State& state, Slot slot) {
 
 }  // namespace
 
-void put_islands_to_sleep(Simulation& simulation) {
+bool put_islands_to_sleep(Simulation& simulation) {
     State& state = simulation.state;
     Islands& islands = simulation.islands;
     const auto awake = state.bodies.awake();
     if (!state.header.settings.can_sleep || std::none_of(awake.begin(), awake.end(), is_ready)) {
-        return;
+        return false;
     }
     find_islands(simulation);
     if (!find_restless(state, islands)) {
-        return;
+        return false;
     }
 
     // Going down, a removal moves only what has been passed, so the islands' indices stay good.
@@ -71,6 +71,7 @@ void put_islands_to_sleep(Simulation& simulation) {
     });
     compact_awake_tree(state);
     simulation.graph_changed();
+    return true;
 }
 
 void wake_island(Simulation& simulation, Slot body) {

@@ -9,7 +9,8 @@ struct Simulation;
 struct State;
 
 /// Runs after the narrow phase, so that a sleeping contact's points and boxes are up to date.
-void put_islands_to_sleep(Simulation& simulation);
+/// Returns whether any fell asleep.
+bool put_islands_to_sleep(Simulation& simulation);
 
 // Those that wake leave the bodies disturbed, for `repair_pairs`.
 

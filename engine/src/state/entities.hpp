@@ -67,12 +67,6 @@ inline bool is_static(const BodyRecord& body) { return body.type == BodyType::st
 
 inline Transform frame_of(const ShapeRecord& shape) { return {shape.position, shape.rotation}; }
 
-/// Body B seen from body A. The subtraction is in doubles, so it is as exact far from the origin.
-inline Transform relative(const BodyRecord& a, const BodyRecord& b) {
-    return {unrotate(a.rotation, narrowed(b.position - a.position)),
-            conjugate(a.rotation) * b.rotation};
-}
-
 inline Position world_center(const BodyRecord& body) {
     return body.position + widened(rotate(body.rotation, body.center_of_mass));
 }

@@ -45,7 +45,7 @@ struct HeaderRecord {
 struct BodyRecord {
     Position position{};
     BodyId id = 0;
-    BodyType type = BodyType::dynamic;
+    BodyType type{};
     bool awake = false;
     bool bullet = false;
     bool can_sleep = false;
@@ -108,7 +108,7 @@ struct NameRecord {
 struct ShapeRecord {
     BodyId body_id = 0;
     std::uint32_t number = 0;
-    ShapeKind kind = ShapeKind::sphere;
+    ShapeKind kind{};
     float radius = 0;
     Vec3 half_extents{};
     AssetId asset_id{};

@@ -29,6 +29,12 @@ inline auto block_indices(std::uint32_t block) {
     return [first = block * F::width](unsigned lane) { return first + lane; };
 }
 
+template <class F>
+inline LaneMotion<F> load_lead(const BodyLane* lanes) {
+    return {xyz(F::gather([&](unsigned l) { return &lanes[l].lead->move; })),
+            xyz(F::gather([&](unsigned l) { return &lanes[l].lead->turn; }))};
+}
+
 /// `v`, cut to the length `limit`. It turns NaN and infinity to zero, so neither can enter the
 /// state.
 template <class F>
@@ -84,30 +90,32 @@ inline Quaternion<F> turned(const Quaternion<F>& rotation, const Vector3<F>& tur
 
 template <class F>
 [[gnu::flatten]] void prepare_bodies(const SolverData& data, std::uint32_t index,
-                                     Body* const* bodies) {
+                                     const BodyLane* lanes) {
     BodyBlock<F>& block = static_cast<BodyBlock<F>*>(data.blocks)[index];
     const auto indices = block_indices<F>(index);
     const F zero(0.0F);
     const F one(1.0F);
     const F h(data.substep_s);
 
-    const Quad<F> linear = F::gather([&](unsigned l) { return &bodies[l]->linear_velocity; });
-    const Quad<F> angular = F::gather([&](unsigned l) { return &bodies[l]->angular_velocity; });
-    const Quad<F> force = F::gather([&](unsigned l) { return &bodies[l]->force; });
-    const Quad<F> torque = F::gather([&](unsigned l) { return &bodies[l]->torque; });
-    const Quad<F> center = F::gather([&](unsigned l) { return &bodies[l]->center_of_mass; });
-    const Quad<F> inverse_head = F::gather([&](unsigned l) { return &bodies[l]->inverse_inertia; });
+    const Quad<F> linear = F::gather([&](unsigned l) { return &lanes[l].body->linear_velocity; });
+    const Quad<F> angular = F::gather([&](unsigned l) { return &lanes[l].body->angular_velocity; });
+    const Quad<F> force = F::gather([&](unsigned l) { return &lanes[l].body->force; });
+    const Quad<F> torque = F::gather([&](unsigned l) { return &lanes[l].body->torque; });
+    const Quad<F> center = F::gather([&](unsigned l) { return &lanes[l].body->center_of_mass; });
+    const Quad<F> inverse_head =
+        F::gather([&](unsigned l) { return &lanes[l].body->inverse_inertia; });
     const Quad<F> inverse_tail =
-        F::gather([&](unsigned l) { return &bodies[l]->inverse_inertia.xz; });
+        F::gather([&](unsigned l) { return &lanes[l].body->inverse_inertia.xz; });
     const Symmetric3<F> inertia =
-        as_tensor(F::gather([&](unsigned l) { return &bodies[l]->inertia; }),
-                  F::gather([&](unsigned l) { return &bodies[l]->inertia.xz; }));
-    const F is_ball = F::gather([&](unsigned l) { return &bodies[l]->inverse_inertia.yz; }).w;
-    block.rotation = as_rotation(F::gather([&](unsigned l) { return &bodies[l]->rotation; }));
+        as_tensor(F::gather([&](unsigned l) { return &lanes[l].body->inertia; }),
+                  F::gather([&](unsigned l) { return &lanes[l].body->inertia.xz; }));
+    const F is_ball = F::gather([&](unsigned l) { return &lanes[l].body->inverse_inertia.yz; }).w;
+    block.rotation = as_rotation(F::gather([&](unsigned l) { return &lanes[l].body->rotation; }));
 
     const F inverse_mass = inverse_tail.z;
     const MaskOf<F> dynamic = inverse_mass > zero;
-    const Matrix3<F> axes = to_matrix(block.rotation);
+    const Matrix3<F> axes =
+        to_matrix(as_rotation(F::gather([&](unsigned l) { return &lanes[l].lead->rotation; })));
     const Symmetric3<F> inverse = rotated(as_tensor(inverse_head, inverse_tail), axes);
     F::scatter([&](unsigned l) { return data.masses[indices(l)].center; },
                quad(axes * xyz(center), inverse_mass));
@@ -134,7 +142,8 @@ template <class F>
 
     block.unconstrained = {xyz(linear), xyz(angular)};
     store_motion(data.velocities, indices, block.unconstrained);
-    store_motion(data.shifts, indices, LaneMotion<F>{});
+    const LaneMotion<F> lead = load_lead<F>(lanes);
+    store_motion(data.shifts, indices, LaneMotion<F>{-lead.linear, -lead.angular});
 }
 
 /// Starts a sub-step: applies the loads, and then the warm start.
@@ -183,16 +192,18 @@ template <class F>
 
 template <class F>
 [[gnu::flatten]] void finish_bodies(const SolverData& data, std::uint32_t index,
-                                    Body* const* bodies) {
+                                    const BodyLane* lanes) {
     const BodyBlock<F>& block = static_cast<const BodyBlock<F>*>(data.blocks)[index];
     const auto indices = block_indices<F>(index);
     const LaneMotion<F> velocity = capped(load_motion<F>(data.velocities, indices), block);
-    const LaneMotion<F> shift = load_motion<F>(data.shifts, indices);
-    const Quad<F> center = F::gather([&](unsigned l) { return &bodies[l]->center_of_mass; });
-    const Quad<F> old_center =
-        F::gather([&](unsigned l) { return data.masses[indices(l)].center; });
-    const Quad<F> tail = F::gather([&](unsigned l) { return &bodies[l]->inverse_inertia.xz; });
-    const F sleep_speed = F::gather([&](unsigned l) { return &bodies[l]->torque; }).w;
+    const LaneMotion<F> lead = load_lead<F>(lanes);
+    const LaneMotion<F> beyond = load_motion<F>(data.shifts, indices);
+    const LaneMotion<F> shift{lead.linear + beyond.linear, lead.angular + beyond.angular};
+    const Quad<F> center = F::gather([&](unsigned l) { return &lanes[l].body->center_of_mass; });
+    const Vector3<F> old_center = rotate(
+        as_rotation(F::gather([&](unsigned l) { return &lanes[l].body->rotation; })), xyz(center));
+    const Quad<F> tail = F::gather([&](unsigned l) { return &lanes[l].body->inverse_inertia.xz; });
+    const F sleep_speed = F::gather([&](unsigned l) { return &lanes[l].body->torque; }).w;
 
     // Relaxing takes the speed out of a body that is being pushed from an overlap, so the distance
     // that it went counts too. A kinematic body must keep its speed, however low.
@@ -204,19 +215,19 @@ template <class F>
     const F sleep_time = min(center.w + F(data.tick_s), F(tuning::time_to_sleep_s));
 
     const auto replace_xyz = [&](Vec3 BodyRecord::* member, const Vector3<F>& value) {
-        const auto address = [&](unsigned l) { return &(bodies[l]->*member); };
+        const auto address = [&](unsigned l) { return &(lanes[l].body->*member); };
         F::scatter(address, quad(value, F::gather(address).w));
     };
     replace_xyz(&BodyRecord::linear_velocity, velocity.linear);
     replace_xyz(&BodyRecord::angular_velocity, velocity.angular);
     replace_xyz(&BodyRecord::force, {});
     replace_xyz(&BodyRecord::torque, {});
-    F::scatter([&](unsigned l) { return &bodies[l]->center_of_mass; },
+    F::scatter([&](unsigned l) { return &lanes[l].body->center_of_mass; },
                quad(xyz(center), select(moving, F(0.0F), sleep_time)));
     const Quaternion<F>& q = block.rotation;
-    F::scatter([&](unsigned l) { return &bodies[l]->rotation; }, Quad<F>{q.x, q.y, q.z, q.w});
+    F::scatter([&](unsigned l) { return &lanes[l].body->rotation; }, Quad<F>{q.x, q.y, q.z, q.w});
     F::scatter([&](unsigned l) { return data.shifts[indices(l)].linear; },
-               quad(shift.linear + (xyz(old_center) - to_matrix(q) * xyz(center)), F(0.0F)));
+               quad(shift.linear + (old_center - rotate(q, xyz(center))), F(0.0F)));
 }
 
 }  // namespace isostep::kernel

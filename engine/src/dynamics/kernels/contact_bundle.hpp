@@ -7,7 +7,7 @@
 //     rubbing:  (speed along t1, speed along t2, spin about n)
 //
 // A point at c + d parts at the speed (1, d.t2, -d.t1) . pressing, and an impulse there is the same
-// three factors in pressing's terms. So the points are solved one after another on three numbers,
+// three factors in pressing's terms. So the points are solved on three numbers,
 // with a response matrix made once a step, and the bodies are read once and written once. Friction
 // acts on the contact as a whole, on the rubbing three.
 //
@@ -35,11 +35,10 @@ struct BundlePoint {
     /// The second and third of its factors.
     F arm1;
     F arm2;
-    /// What a unit impulse here does to pressing.
-    Vector3<F> response;
+    /// How fast a unit impulse here parts the point, and the inverse of that.
+    F response;
     F mass;
     F gap;
-    F impulse;
 };
 
 /// Members are in the order of use, so that the pushing pass reads only the front.
@@ -53,9 +52,13 @@ struct ContactBundle {
     Vector3<F> normal;
     Vector3<F> tangent1;
     Vector3<F> tangent2;
+    /// What a unit impulse in each of pressing's terms does to pressing.
+    Symmetric3<F> response;
     BundlePoint<F> points[max_manifold_points];
+    F impulses[max_manifold_points];
 
-    F first_gaps[max_manifold_points];
+    /// With the bodies at their expected poses.
+    F expected_gaps[max_manifold_points];
     /// From the centre to each point.
     F levers[max_manifold_points];
     /// What a unit impulse in each of pressing's terms does to rubbing.

@@ -28,7 +28,7 @@ inline void choose_tangents(ContactBundle<F>& bundle) {
     bundle.tangent2 = {b, sign + n.y * n.y * a, -n.y};
 }
 
-/// Places the normal, the points and the centre, by where the bodies now are.
+/// Places the normal, the points and the centre, by where the bodies are expected.
 template <class F>
 inline void place_points(const SolverData& data, const ContactLane* lanes, const Vector3<F>& normal,
                          ContactBundle<F>& bundle) {
@@ -39,9 +39,9 @@ inline void place_points(const SolverData& data, const ContactLane* lanes, const
     const Quad<F> planes = F::gather([&](unsigned l) { return &lanes[l].contact->planes; });
     const Quad<F> impulses = F::gather([&](unsigned l) { return &lanes[l].contact->impulses; });
     const Matrix3<F> axes_b =
-        to_matrix(as_rotation(F::gather([&](unsigned l) { return &lanes[l].body_b->rotation; })));
-    bundle.normal = rotate(
-        as_rotation(F::gather([&](unsigned l) { return &lanes[l].body_a->rotation; })), normal);
+        to_matrix(as_rotation(F::gather([&](unsigned l) { return lanes[l].rotation_b; })));
+    bundle.normal =
+        rotate(as_rotation(F::gather([&](unsigned l) { return lanes[l].rotation_a; })), normal);
     choose_tangents(bundle);
 
     // Points that a contact lacks are stored as zero.
@@ -58,14 +58,17 @@ inline void place_points(const SolverData& data, const ContactLane* lanes, const
     const Vector3<F> tangent1_in_b = to_b * bundle.tangent1;
     const Vector3<F> tangent2_in_b = to_b * bundle.tangent2;
     const F height = dot(from_origin_a, bundle.normal);
+    const Vector3<F> opened =
+        pressing_of(relative_motion(load_pair(data.shifts, bundle), bundle), bundle);
     const auto place = [&](unsigned i, const Vector3<F>& position, F plane, F impulse) {
         const Vector3<F> d = position - center;
         BundlePoint<F>& point = bundle.points[i];
         point.arm1 = dot(d, tangent2_in_b);
         point.arm2 = -dot(d, tangent1_in_b);
-        point.gap = (height - plane) + dot(d, normal_in_b);
-        point.impulse = impulse;
-        bundle.first_gaps[i] = point.gap;
+        bundle.expected_gaps[i] = (height - plane) + dot(d, normal_in_b);
+        point.gap = bundle.expected_gaps[i] + at_point(opened, point);
+        bundle.impulses[i] = impulse;
+
         bundle.levers[i] = sqrt(point.arm1 * point.arm1 + point.arm2 * point.arm2);
     };
     place(0, {x.x, y.x, z.x}, planes.x, impulses.x);
@@ -97,12 +100,13 @@ inline void find_responses(ContactBundle<F>& bundle, F point_count) {
                                        transposed(Matrix3<F>{t1, t2, n}));
 
     const Vector3<F> by_n = pressing_of(along_n, bundle);
-    const Symmetric3<F> pressing{by_n.x, spin.xx, spin.yy, by_n.y, by_n.z, spin.xy};
+    bundle.response = {by_n.x, spin.xx, spin.yy, by_n.y, by_n.z, spin.xy};
     for (unsigned i = 0; i < bundle.point_count; ++i) {
         BundlePoint<F>& point = bundle.points[i];
-        point.response = pressing * Vector3<F>{F(1.0F), point.arm1, point.arm2};
-        point.mass = select(point_count > F(static_cast<float>(i)),
-                            inverse_or_zero(at_point(point.response, point)), F(0.0F));
+        point.response =
+            at_point(bundle.response * Vector3<F>{F(1.0F), point.arm1, point.arm2}, point);
+        point.mass = select(point_count > F(static_cast<float>(i)), inverse_or_zero(point.response),
+                            F(0.0F));
     }
     bundle.coupling = {rubbing_of(along_n, bundle),
                        {dot(along_t1.angular, t1), dot(along_t2.angular, t1), spin.xz},

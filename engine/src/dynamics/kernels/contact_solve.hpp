@@ -1,11 +1,8 @@
 // The passes over the contacts: sequential impulses with soft constraints and relaxation, as in
 // Erin Catto's Soft Step. contact_bundle.hpp explains the terms.
-//
-// A bundle runs for as many points as its fullest lane has. That changes no other lane, down to the
-// sign of a zero: a missing point's impulse is +0, and it is added to sums that began as +0.
 #pragma once
 
-#include "dynamics/kernels/contact_bundle.hpp"
+#include "dynamics/kernels/point_step.hpp"
 #include "tuning.hpp"
 
 namespace isostep::kernel {
@@ -42,28 +39,16 @@ inline LaneMotion<F> in_world(const ContactBundle<F>& bundle, const Vector3<F>& 
             pressed.angular + bundle.normal * rubbing.z};
 }
 
-/// Solves the points of a contact in turn. It follows their effect on pressing, and sums their
-/// impulses.
-template <class F>
-struct PointSweep {
-    Vector3<F> pressing;
-    Vector3<F> applied{};
-
-    /// Changes `held` to `wanted`, or to 0 since a contact cannot pull.
-    void settle(const BundlePoint<F>& point, F& held, F wanted) {
-        const F allowed = max(wanted, F(0.0F));
-        const F change = allowed - held;
-        held = allowed;
-        pressing += point.response * change;
-        applied += from_point(change, point);
-    }
-};
-
 /// Coulomb friction: a disc along the tangents, and a twist that each point resists by its lever.
 /// Returns the change of the impulse.
 template <class F>
-inline Vector3<F> solve_friction(ContactBundle<F>& bundle, const Vector3<F>& rubbing, F load,
-                                 F twist_load) {
+inline Vector3<F> solve_friction(ContactBundle<F>& bundle, const Vector3<F>& rubbing) {
+    F load(0.0F);
+    F twist_load(0.0F);
+    for (unsigned i = 0; i < bundle.point_count; ++i) {
+        load = load + bundle.impulses[i];
+        twist_load = twist_load + bundle.impulses[i] * bundle.levers[i];
+    }
     const Vector3<F> held = bundle.friction_impulse;
     const F limit = bundle.friction * load;
 
@@ -93,11 +78,10 @@ inline void store_impulses(const ContactBundle<F>& bundle) {
         const MaskOf<F> ok = (abs(q.x) + abs(q.y)) + (abs(q.z) + abs(q.w)) < F(1e30F);
         return quad(select(ok, xyz(q), Vector3<F>{}), select(ok, q.w, F(0.0F)));
     };
-    const BundlePoint<F>* points = bundle.points;
+    const F* pressing = bundle.impulses;
     const Vector3<F>& rubbing = bundle.friction_impulse;
-    F::scatter(
-        [&](unsigned lane) { return &bundle.contacts[lane]->impulses; },
-        finite({points[0].impulse, points[1].impulse, points[2].impulse, points[3].impulse}));
+    F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->impulses; },
+               finite({pressing[0], pressing[1], pressing[2], pressing[3]}));
     F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->friction_impulse; },
                finite(quad(bundle.tangent1 * rubbing.x + bundle.tangent2 * rubbing.y, rubbing.z)));
 }
@@ -109,7 +93,7 @@ template <class F>
         const ContactBundle<F>& bundle = static_cast<const ContactBundle<F>*>(data.bundles)[index];
         Vector3<F> total{};
         for (unsigned i = 0; i < bundle.point_count; ++i) {
-            total += from_point(bundle.points[i].impulse, bundle.points[i]);
+            total += from_point(bundle.impulses[i], bundle.points[i]);
         }
         apply(data, bundle, load_pair(data.velocities, bundle),
               in_world(bundle, total, bundle.friction_impulse));
@@ -123,7 +107,7 @@ template <class F>
     for (std::uint32_t index = begin; index < end; ++index) {
         ContactBundle<F>& bundle = static_cast<ContactBundle<F>*>(data.bundles)[index];
         const BodyPair<F> before = load_pair(data.velocities, bundle);
-        PointSweep<F> sweep{pressing_of(relative_motion(before, bundle), bundle)};
+        const Vector3<F> pressing = pressing_of(relative_motion(before, bundle), bundle);
 
         const MaskOf<F> both_yield = min(bundle.a.inverse_mass, bundle.b.inverse_mass) > zero;
         const auto soft = [&](float Softness::* factor) {
@@ -131,17 +115,19 @@ template <class F>
         };
         const F bias_rate = soft(&Softness::bias_rate);
         const F mass_scale = soft(&Softness::mass_scale);
+        const F inverse_scale = soft(&Softness::inverse_mass_scale);
 
+        PointStep<F> step(bundle, bundle.impulses);
         for (unsigned i = 0; i < bundle.point_count; ++i) {
-            BundlePoint<F>& point = bundle.points[i];
+            const BundlePoint<F>& point = bundle.points[i];
             const MaskOf<F> apart = point.gap > zero;
             const F bias = select(apart, point.gap * F(data.substeps_per_s),
                                   max(point.gap * bias_rate, F(-tuning::max_push_m_s)));
-            const F scale = select(apart, F(1.0F), mass_scale);
-            const F rigid = point.impulse - point.mass * (at_point(sweep.pressing, point) + bias);
-            sweep.settle(point, point.impulse, rigid * scale);
+            step.propose_soft(i, at_point(pressing, point) + bias,
+                              select(apart, F(1.0F), mass_scale),
+                              select(apart, F(1.0F), inverse_scale));
         }
-        apply(data, bundle, before, in_world(bundle, sweep.applied));
+        apply(data, bundle, before, in_world(bundle, step.take()));
     }
 }
 
@@ -155,30 +141,27 @@ template <class F, bool Store>
             pressing_of(relative_motion(load_pair(data.shifts, bundle), bundle), bundle);
         const BodyPair<F> before = load_pair(data.velocities, bundle);
         const LaneMotion<F> relative = relative_motion(before, bundle);
-        PointSweep<F> sweep{pressing_of(relative, bundle)};
+        const Vector3<F> pressing = pressing_of(relative, bundle);
 
-        F load(0.0F);
-        F twist_load(0.0F);
+        PointStep<F> step(bundle, bundle.impulses);
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             BundlePoint<F>& point = bundle.points[i];
-            point.gap = bundle.first_gaps[i] + at_point(opened, point);
+            point.gap = bundle.expected_gaps[i] + at_point(opened, point);
             const F bias = max(point.gap, F(0.0F)) * F(data.substeps_per_s);
-            sweep.settle(point, point.impulse,
-                         point.impulse - point.mass * (at_point(sweep.pressing, point) + bias));
-            load = load + point.impulse;
-            twist_load = twist_load + point.impulse * bundle.levers[i];
+            step.propose(i, point.mass, at_point(pressing, point) + bias);
         }
-        const Vector3<F> rubbing = rubbing_of(relative, bundle) + bundle.coupling * sweep.applied;
-        const Vector3<F> friction = solve_friction(bundle, rubbing, load, twist_load);
-        apply(data, bundle, before, in_world(bundle, sweep.applied, friction));
+        const Vector3<F> pressed = step.take();
+        const Vector3<F> rubbed =
+            solve_friction(bundle, rubbing_of(relative, bundle) + bundle.coupling * pressed);
+        apply(data, bundle, before, in_world(bundle, pressed, rubbed));
         if constexpr (Store) {
             store_impulses(bundle);
         }
     }
 }
 
-/// Newton's restitution, once at the end of the step, for the points that came in fast and met. It
-/// iterates so that a flat landing leaves flat. Its impulses are not kept for warm starting.
+/// Newton's restitution, once at the end of the step, for the points that came in fast and met. Its
+/// impulses are not kept for warm starting.
 template <class F>
 [[gnu::flatten]] void bounce(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
     const F zero(0.0F);
@@ -193,23 +176,27 @@ template <class F>
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             const BundlePoint<F>& point = bundle.points[i];
             const F approach = -at_point(bundle.first_pressing, point);
+            const F gap = select(bundle.impulses[i] > zero, zero, point.gap);
             const MaskOf<F> hit = (bundle.restitution > zero) &
                                   (approach > F(tuning::bounce_threshold_m_s)) &
-                                  (point.gap < F(tuning::bounce_gap_m));
+                                  (gap < F(tuning::bounce_gap_m));
             masses[i] = select(hit, point.mass, zero);
             targets[i] = approach * bundle.restitution;
             impulses[i] = zero;
         }
         const BodyPair<F> before = load_pair(data.velocities, bundle);
-        PointSweep<F> sweep{pressing_of(relative_motion(before, bundle), bundle)};
+        const Vector3<F> pressing = pressing_of(relative_motion(before, bundle), bundle);
+        Vector3<F> total{};
         for (unsigned iteration = 0; iteration < tuning::bounce_iterations; ++iteration) {
+            const Vector3<F> now = pressing + bundle.response * total;
+            PointStep<F> step(bundle, impulses);
             for (unsigned i = 0; i < bundle.point_count; ++i) {
-                const F shortfall = targets[i] - at_point(sweep.pressing, bundle.points[i]);
-                sweep.settle(bundle.points[i], impulses[i], impulses[i] + masses[i] * shortfall);
+                step.propose(i, masses[i], at_point(now, bundle.points[i]) - targets[i]);
             }
+            total += step.take();
         }
         // A lane that does not bounce adds zero, and `accelerate` has left no velocity at -0.
-        apply(data, bundle, before, in_world(bundle, sweep.applied));
+        apply(data, bundle, before, in_world(bundle, total));
     }
 }
 

@@ -9,23 +9,24 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "dynamics/lookahead.hpp"
 #include "isostep/tasks.hpp"
-#include "state/entities.hpp"
 
 namespace isostep {
 
 inline constexpr std::uint32_t max_lane_width = 8;
 
-/// A body's velocity, or how far it has moved and turned in this step.
+/// A body's velocity, or how far it has moved and turned from its expected pose.
 struct alignas(32) Motion {
     float linear[4];
     float angular[4];
 };
 
-/// In world axes, fixed for the step.
+/// In world axes at the expected pose, fixed for the step.
 struct alignas(16) BodyMass {
-    /// From the origin to the centre of mass, then the inverse mass.
-    float center[4];
+    /// From the origin to the centre of mass.
+    float center[3];
+    float inverse_mass;
     float inverse_inertia[8];
 };
 
@@ -34,6 +35,7 @@ struct alignas(16) BodyMass {
 struct Softness {
     float bias_rate;
     float mass_scale;
+    float inverse_mass_scale;
 };
 
 /// One group of islands while it is solved. Bodies are in blocks and contacts in bundles, each of
@@ -53,11 +55,18 @@ struct SolverData {
     Softness anchored;
 };
 
+/// What one lane of a block is made from.
+struct BodyLane {
+    Body* body;
+    const Lead* lead;
+};
+
 /// What one lane of a bundle is made from.
 struct ContactLane {
     ContactRecord* contact;
-    const BodyRecord* body_a;
-    const BodyRecord* body_b;
+    // Where the bodies are expected.
+    const Quat* rotation_a;
+    const Quat* rotation_b;
     /// From A's origin to B's, then the number of points.
     float offset[4];
     std::uint32_t read_a;
@@ -70,8 +79,8 @@ struct ContactLane {
 
 struct Kernels {
     using OverRange = void (*)(const SolverData& data, std::uint32_t begin, std::uint32_t end);
-    /// `bodies` has one for each lane.
-    using OverBlock = void (*)(const SolverData& data, std::uint32_t block, Body* const* bodies);
+
+    using OverBlock = void (*)(const SolverData& data, std::uint32_t block, const BodyLane* lanes);
 
     std::uint32_t width;
     std::size_t block_bytes;

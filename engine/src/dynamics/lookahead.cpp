@@ -1,0 +1,42 @@
+#include "dynamics/lookahead.hpp"
+
+#include "simulation.hpp"
+#include "tuning.hpp"
+
+namespace isostep {
+namespace {
+
+Vec3 at_most(const Vec3& v, float limit) {
+    const float square = length_squared(v);
+    return square > limit * limit ? v * (limit / sqrt(square)) : v;
+}
+
+Lead lead_of(const Body& body, float time_s) {
+    const Vec3 move = at_most(body.linear_velocity * time_s, tuning::max_lead_move_m);
+    const float max_turn = tuning::max_lead_sweep_m /
+                           max(body.reach, tuning::max_lead_sweep_m / tuning::max_lead_turn_rad);
+    const Vec3 turn = at_most(body.angular_velocity * time_s, max_turn);
+    const Quat rotation = normalized(Quat{turn.x / 2, turn.y / 2, turn.z / 2, 1} * body.rotation);
+    const Vec3 swing =
+        rotate(body.rotation, body.center_of_mass) - rotate(rotation, body.center_of_mass);
+    return {move, turn, rotation, body.position + widened(move + swing)};
+}
+
+}  // namespace
+
+void look_ahead(Simulation& simulation) {
+    const State& state = simulation.state;
+    // The mean of the times at which the sub-steps start.
+    const auto substeps = static_cast<float>(state.header.settings.substeps);
+    const float time_s = state.tick_seconds() * (substeps - 1) / (2 * substeps);
+
+    simulation.leads.resize(state.bodies.awake().size());
+    simulation.workers.for_ranges(
+        simulation.leads.size(), 1024, [&](auto begin, auto end, auto /*worker*/) {
+            for (std::uint32_t index = begin; index < end; ++index) {
+                simulation.leads[index] = lead_of(state.bodies.awake()[index], time_s);
+            }
+        });
+}
+
+}  // namespace isostep

@@ -1,0 +1,120 @@
+// The pairs and contacts of a running world, against a test of every shape with every other.
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+
+#include "collision/proxies.hpp"
+#include "isostep/bench/mixed_pile.hpp"
+#include "isostep/testing.hpp"
+#include "simulation.hpp"
+
+namespace isostep {
+namespace {
+
+void expect_exact_pairs(const State& state) {
+    std::multiset<PairKey> held;
+    const auto hold = [&](const PairRecord& pair, const PairLinks& links) {
+        // Boxes that parted at the end of the step keep their pair until the next.
+        if (boxes_overlap(state, links)) {
+            held.insert(key_of(pair));
+        }
+    };
+    for (const Pair& pair : state.pairs) {
+        hold(pair, pair.links);
+    }
+    for (const Contact& contact : state.contacts) {
+        hold(contact.pair, contact.links);
+    }
+    std::multiset<PairKey> expected;
+    state.proxies.for_each([&](Slot a, const Proxy& one) {
+        EXPECT_TRUE(
+            contains(one.box, tight_box(state, state.bodies[one.body], state.shapes[one.shape])));
+        state.proxies.for_each([&](Slot b, const Proxy& other) {
+            const bool awake = state.proxies.is_awake(a) || state.proxies.is_awake(b);
+            if (a < b && awake && overlaps(one.box, other.box) && pair_between(state, a, b)) {
+                expected.insert(
+                    {std::min(key_of(one), key_of(other)), std::max(key_of(one), key_of(other))});
+            }
+        });
+    });
+    ASSERT_EQ(held, expected);
+}
+
+Command some_command(std::mt19937& random, const Scene& scene) {
+    const auto id = static_cast<BodyId>(1 + random() % scene.bodies.size());
+    const BodyDef& original = scene.bodies[id - 1];
+    switch (random() % 5) {
+        case 0:
+            return DestroyBody{id};
+        case 1:
+            return original;
+        case 2:
+            return TeleportBody{id, original.position};
+        case 3:
+            return ChangeShape{.body_id = id,
+                               .filter = Filter{.group = -static_cast<int>(random() % 2)}};
+        default:
+            return SetVelocity{id, Vec3{2, 3, 0}};
+    }
+}
+
+TEST(Pairs, AreExactlyTheOverlappingBoxesThroughCommandsSleepAndWaking) {
+    Scene scene = bench::mixed_pile(40, 5);
+    for (BodyDef& body : scene.bodies) {
+        body.sleep_speed = 2;
+    }
+    World world = *World::create(scene);
+    const State& state = WorldAccess::simulation(world).state;
+    std::mt19937 random(6);
+    std::uint32_t ticks_with_sleepers = 0;
+    while (world.tick() < 900) {
+        if (world.tick() % 150 < 20) {
+            static_cast<void>(
+                world.apply({{some_command(random, scene), some_command(random, scene)}}));
+            ASSERT_NO_FATAL_FAILURE(expect_exact_pairs(state))
+                << "before tick " << world.tick() + 1;
+        }
+        world.step();
+        ASSERT_NO_FATAL_FAILURE(expect_exact_pairs(state)) << "tick " << world.tick();
+        ticks_with_sleepers += state.sleeping_body_count > 0 ? 1 : 0;
+    }
+    EXPECT_GT(ticks_with_sleepers, 100U);
+}
+
+/// A dynamic tray with more cubes on it than there are colours.
+Scene crowded_tray() {
+    Scene scene;
+    scene.bodies.push_back(
+        {.type = BodyType::static_body, .position = {0, -1, 0}, .shapes = {{Box{{50, 1, 50}}}}});
+    scene.bodies.push_back({.position = {0, 0.25, 0}, .shapes = {{Box{{10, 0.25F, 10}}}}});
+    for (int row = 0; row < 8; ++row) {
+        for (int column = 0; column < 8; ++column) {
+            scene.bodies.push_back({.position = {2.0 * row - 7, 1, 2.0 * column - 7},
+                                    .linear_velocity = {1, 0, 0},
+                                    .shapes = {{Box{{0.5F, 0.5F, 0.5F}}}}});
+        }
+    }
+    return scene;
+}
+
+TEST(Colors, ContactsThatOverflowAreSolvedAndInAFixedOrder) {
+    World straight = *World::create(crowded_tray(), {.simd = Simd::scalar});
+    World shuffled = *World::create(crowded_tray());
+    while (straight.tick() < 90) {
+        straight.step();
+        testing::shuffle_derived_state(shuffled, straight.tick());
+        shuffled.step();
+        ASSERT_EQ(straight.hash(), shuffled.hash()) << "tick " << straight.tick();
+    }
+    int overflowed = 0;
+    WorldAccess::simulation(straight).state.for_each_contact(
+        [&](const Contact& contact) { overflowed += contact.color == overflow_color ? 1 : 0; });
+    EXPECT_EQ(overflowed, 65 - 31);
+    for (BodyId id = 3; id <= 66; ++id) {
+        EXPECT_NEAR(straight.body(id)->position.y, 1, 0.002);
+    }
+}
+
+}  // namespace
+}  // namespace isostep
