@@ -48,7 +48,7 @@ std::string to_json(double number) { return json_number(number); }
 std::string to_json(const std::string& text) { return json_string(text); }
 std::string to_json(BodyType type) { return json_string(type_name(type)); }
 
-template <Message T>
+template <IsMessage T>
 std::string to_json(const T& message) {
     std::string members;
     for_each_field<T>([&](const auto& each) {

@@ -8,8 +8,8 @@ namespace isostep {
 Script::Script(std::vector<ScriptEntry> entries)
     : entries_(std::move(entries)), by_tick_(entries_.size()) {
     std::iota(by_tick_.begin(), by_tick_.end(), 0);
-    std::stable_sort(by_tick_.begin(), by_tick_.end(), [&](std::size_t a, std::size_t b) {
-        return entries_[a].tick < entries_[b].tick;
+    std::sort(by_tick_.begin(), by_tick_.end(), [&](std::size_t a, std::size_t b) {
+        return std::pair(entries_[a].tick, a) < std::pair(entries_[b].tick, b);
     });
 }
 

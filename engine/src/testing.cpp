@@ -15,7 +15,7 @@ namespace {
 template <class T>
 std::span<std::byte> number_at(T& value, std::string_view path) {
     std::span<std::byte> found;
-    if constexpr (Message<T>) {
+    if constexpr (IsMessage<T>) {
         const std::size_t dot = path.find('.');
         for_each_field<T>([&](const auto& each) {
             if (path.substr(0, dot) == each.name) {

@@ -5,8 +5,19 @@
 #include "commands/editor.hpp"
 #include "commands/seating.hpp"
 #include "simulation.hpp"
+#include "state/field_check.hpp"
 
 namespace isostep {
+
+namespace {
+
+template <class T>
+Result<T> unless_failed(const World& world, T value) {
+    Status status = world.status();
+    return status.ok() ? Result<T>(std::move(value)) : std::move(status);
+}
+
+}  // namespace
 
 World::World() : simulation_(std::make_unique<Simulation>()) {}
 World::World(World&& other) noexcept = default;
@@ -26,6 +37,9 @@ Result<World> World::create(const Scene& scene, const Execution& execution) {
         return plan.status();
     }
     carry_out(*world.simulation_, scene, *plan);
+    if (const Status status = world.status(); !status.ok()) {
+        return status.within("bodies");
+    }
     return world;
 }
 
@@ -47,28 +61,40 @@ Status World::set_execution(const Execution& execution) {
 
 Result<TickResult> World::advance(const Frame& frame) {
     const FloatEnvironment environment;
-    if (Status status = check_frame(simulation_->state, frame); !status.ok()) {
-        return status;
+    if (Status refusal = first_failure({status(), check_frame(simulation_->state, frame)});
+        !refusal.ok()) {
+        return refusal;
     }
     seat_players(simulation_->state, frame);
     TickResult result;
     for (const Batch& batch : frame.batches) {
         result.batches.push_back(apply(batch));
     }
-    isostep::step(*simulation_);
-    return result;
+    if (status().ok()) {
+        isostep::step(*simulation_);
+    }
+    return unless_failed(*this, std::move(result));
 }
 
-void World::step() { static_cast<void>(advance({.tick = tick() + 1})); }
+bool World::step() { return advance({.tick = tick() + 1}).ok(); }
 
 Result<CreatedIds> World::apply(const Batch& batch) {
     const FloatEnvironment environment;
-    Result<Plan> plan = admit(simulation_->state, batch);
+    Result<Plan> plan = status().ok() ? admit(simulation_->state, batch) : status();
     if (!plan.ok()) {
         return plan.status();
     }
     carry_out(*simulation_, batch, *plan);
-    return std::move(plan->ids);
+    return unless_failed(*this, std::move(plan->ids));
+}
+
+Status World::status() const {
+    if (!simulation_->state.has_too_many_pairs()) {
+        return {};
+    }
+    return {Code::resource_exhausted, "",
+            "more than " + std::to_string(simulation_->state.pair_limit()) +
+                " pairs of shapes overlap, the limit max_pairs; are many bodies in one place?"};
 }
 
 Result<BodyId> World::create_body(const BodyDef& body) {

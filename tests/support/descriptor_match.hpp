@@ -30,7 +30,7 @@ constexpr std::size_t member_count() {
     }
 }
 
-template <Number T>
+template <IsNumber T>
 constexpr FieldDescriptor::Type type_of_number() {
     if constexpr (std::is_enum_v<T>) {
         return FieldDescriptor::TYPE_ENUM;
@@ -56,19 +56,19 @@ struct Listed {
     void (*match_message)(const Descriptor&) = nullptr;
 };
 
-template <Message T>
+template <IsMessage T>
 void match(const Descriptor& descriptor);
 
 template <class T>
 Listed describe(Listed listed) {
-    if constexpr (Number<T>) {
+    if constexpr (IsNumber<T>) {
         listed.type = type_of_number<T>();
-    } else if constexpr (Message<T>) {
+    } else if constexpr (IsMessage<T>) {
         listed.match_message = match<T>;
-    } else if constexpr (Optional<T>) {
+    } else if constexpr (IsOptional<T>) {
         listed.needs_presence = true;
         return describe<typename T::value_type>(listed);
-    } else if constexpr (sizeof(typename T::value_type) == 1 && !List<T>) {
+    } else if constexpr (sizeof(typename T::value_type) == 1 && !IsList<T>) {
         listed.type = FieldDescriptor::TYPE_BYTES;
     } else {
         listed.repeated = true;
@@ -114,7 +114,7 @@ void list_field(const OneOf<Owner, std::variant<std::monostate, Alternatives...>
      ...);
 }
 
-template <Message T>
+template <IsMessage T>
 void match(const Descriptor& descriptor) {
     std::vector<Listed> all;
     std::set<std::ptrdiff_t> offsets;
@@ -137,7 +137,7 @@ void match(const Descriptor& descriptor) {
 }  // namespace descriptor_match
 
 /// Checks `T` and all the messages within it. The generated code of `full_name` must be linked in.
-template <Message T>
+template <IsMessage T>
 void expect_matches_descriptor(const std::string& full_name) {
     const auto* descriptor =
         google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(full_name);

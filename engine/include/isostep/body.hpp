@@ -14,25 +14,25 @@ namespace isostep {
 /// Never 0. In a definition, 0 asks the world to assign one.
 using BodyId = std::uint32_t;
 
-/// The rules that several messages share.
-namespace rules {
-inline constexpr Rule position = plus_minus(limits::max_coordinate_m);
-inline constexpr Rule size = between(limits::min_size_m, limits::max_size_m);
-inline constexpr Rule offset = plus_minus(limits::max_size_m);
-inline constexpr Rule density = between(limits::min_density_kg_m3, limits::max_density_kg_m3);
-inline constexpr Rule mass = between(limits::min_mass_kg, limits::max_mass_kg);
-inline constexpr Rule inertia = plus_minus(limits::max_inertia_kg_m2);
-inline constexpr Rule velocity = plus_minus(limits::max_velocity);
-inline constexpr Rule load = plus_minus(limits::max_load);
-inline constexpr Rule gravity = plus_minus(limits::max_gravity_m_s2);
-inline constexpr Rule gravity_scale = plus_minus(limits::max_gravity_scale);
-inline constexpr Rule damping = between(0, limits::max_damping_per_s);
-inline constexpr Rule friction = between(0, limits::max_friction);
-inline constexpr Rule restitution = between(0, 1);
-inline constexpr Rule speed = between(0, limits::max_velocity);
-inline constexpr Rule name = up_to(limits::max_name_bytes);
-inline constexpr Rule body_type = between(1, 3);
-}  // namespace rules
+/// The bounds that several messages share.
+namespace allowed {
+inline constexpr Allowed position = plus_minus(limits::max_coordinate_m);
+inline constexpr Allowed size = between(limits::min_size_m, limits::max_size_m);
+inline constexpr Allowed offset = plus_minus(limits::max_size_m);
+inline constexpr Allowed density = between(limits::min_density_kg_m3, limits::max_density_kg_m3);
+inline constexpr Allowed mass = between(limits::min_mass_kg, limits::max_mass_kg);
+inline constexpr Allowed inertia = plus_minus(limits::max_inertia_kg_m2);
+inline constexpr Allowed velocity = plus_minus(limits::max_velocity);
+inline constexpr Allowed load = plus_minus(limits::max_load);
+inline constexpr Allowed gravity = plus_minus(limits::max_gravity_m_s2);
+inline constexpr Allowed gravity_scale = plus_minus(limits::max_gravity_scale);
+inline constexpr Allowed damping = between(0, limits::max_damping_per_s);
+inline constexpr Allowed friction = between(0, limits::max_friction);
+inline constexpr Allowed restitution = between(0, 1);
+inline constexpr Allowed speed = between(0, limits::max_velocity);
+inline constexpr Allowed name = up_to(limits::max_name_bytes);
+inline constexpr Allowed body_type = between(1, 3);
+}  // namespace allowed
 
 enum class BodyType : std::uint8_t {
     /// Never moves, unless teleported.
@@ -46,7 +46,7 @@ struct Sphere {
     float radius = 0;  ///< m
 
     static constexpr auto fields() {
-        return FieldList{field(1, "radius", &Sphere::radius, rules::size)};
+        return FieldList{field(1, "radius", &Sphere::radius, allowed::size)};
     }
 };
 
@@ -56,8 +56,8 @@ struct Capsule {
     float half_height = 0;  ///< From the middle to the centre of either cap, m.
 
     static constexpr auto fields() {
-        return FieldList{field(1, "radius", &Capsule::radius, rules::size),
-                         field(2, "half_height", &Capsule::half_height, rules::size)};
+        return FieldList{field(1, "radius", &Capsule::radius, allowed::size),
+                         field(2, "half_height", &Capsule::half_height, allowed::size)};
     }
 };
 
@@ -65,7 +65,7 @@ struct Box {
     Vec3 half_extents{};  ///< m
 
     static constexpr auto fields() {
-        return FieldList{field(1, "half_extents", &Box::half_extents, rules::size)};
+        return FieldList{field(1, "half_extents", &Box::half_extents, allowed::size)};
     }
 };
 
@@ -88,8 +88,8 @@ struct Material {
     float restitution = 0;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "friction", &Material::friction, rules::friction),
-                         field(2, "restitution", &Material::restitution, rules::restitution)};
+        return FieldList{field(1, "friction", &Material::friction, allowed::friction),
+                         field(2, "restitution", &Material::restitution, allowed::restitution)};
     }
 };
 
@@ -116,9 +116,9 @@ struct ShapeDef {
 
     static constexpr auto fields() {
         return FieldList{one_of(20, &ShapeDef::geometry, "sphere", "capsule", "box", "hull"),
-                         field(1, "position", &ShapeDef::position, rules::offset),
+                         field(1, "position", &ShapeDef::position, allowed::offset),
                          field(2, "rotation", &ShapeDef::rotation),
-                         field(3, "density", &ShapeDef::density, rules::density),
+                         field(3, "density", &ShapeDef::density, allowed::density),
                          field(4, "material", &ShapeDef::material),
                          field(5, "filter", &ShapeDef::filter)};
     }
@@ -148,23 +148,24 @@ struct BodyDef {
     float sleep_speed = 0.05F;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "id", &BodyDef::id),
-                         field(2, "name", &BodyDef::name, rules::name),
-                         field(3, "type", &BodyDef::type, rules::body_type),
-                         field(4, "position", &BodyDef::position, rules::position),
-                         field(5, "rotation", &BodyDef::rotation),
-                         field(6, "linear_velocity", &BodyDef::linear_velocity, rules::velocity),
-                         field(7, "angular_velocity", &BodyDef::angular_velocity, rules::velocity),
-                         field(8, "shapes", &BodyDef::shapes, up_to(limits::max_shapes_per_body)),
-                         field(9, "mass", &BodyDef::mass, rules::mass),
-                         field(10, "center_of_mass", &BodyDef::center_of_mass, rules::offset),
-                         field(11, "inertia", &BodyDef::inertia, rules::inertia),
-                         field(12, "linear_damping", &BodyDef::linear_damping, rules::damping),
-                         field(13, "angular_damping", &BodyDef::angular_damping, rules::damping),
-                         field(14, "gravity_scale", &BodyDef::gravity_scale, rules::gravity_scale),
-                         field(15, "bullet", &BodyDef::bullet),
-                         field(16, "can_sleep", &BodyDef::can_sleep),
-                         field(17, "sleep_speed", &BodyDef::sleep_speed, rules::speed)};
+        return FieldList{
+            field(1, "id", &BodyDef::id),
+            field(2, "name", &BodyDef::name, allowed::name),
+            field(3, "type", &BodyDef::type, allowed::body_type),
+            field(4, "position", &BodyDef::position, allowed::position),
+            field(5, "rotation", &BodyDef::rotation),
+            field(6, "linear_velocity", &BodyDef::linear_velocity, allowed::velocity),
+            field(7, "angular_velocity", &BodyDef::angular_velocity, allowed::velocity),
+            field(8, "shapes", &BodyDef::shapes, up_to(limits::max_shapes_per_body)),
+            field(9, "mass", &BodyDef::mass, allowed::mass),
+            field(10, "center_of_mass", &BodyDef::center_of_mass, allowed::offset),
+            field(11, "inertia", &BodyDef::inertia, allowed::inertia),
+            field(12, "linear_damping", &BodyDef::linear_damping, allowed::damping),
+            field(13, "angular_damping", &BodyDef::angular_damping, allowed::damping),
+            field(14, "gravity_scale", &BodyDef::gravity_scale, allowed::gravity_scale),
+            field(15, "bullet", &BodyDef::bullet),
+            field(16, "can_sleep", &BodyDef::can_sleep),
+            field(17, "sleep_speed", &BodyDef::sleep_speed, allowed::speed)};
     }
 };
 

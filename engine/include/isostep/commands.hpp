@@ -28,7 +28,7 @@ struct TeleportBody {
 
     static constexpr auto fields() {
         return FieldList{field(1, "id", &TeleportBody::id),
-                         field(2, "position", &TeleportBody::position, rules::position),
+                         field(2, "position", &TeleportBody::position, allowed::position),
                          field(3, "rotation", &TeleportBody::rotation)};
     }
 };
@@ -42,8 +42,8 @@ struct SetVelocity {
     static constexpr auto fields() {
         return FieldList{
             field(1, "id", &SetVelocity::id),
-            field(2, "linear_velocity", &SetVelocity::linear_velocity, rules::velocity),
-            field(3, "angular_velocity", &SetVelocity::angular_velocity, rules::velocity)};
+            field(2, "linear_velocity", &SetVelocity::linear_velocity, allowed::velocity),
+            field(3, "angular_velocity", &SetVelocity::angular_velocity, allowed::velocity)};
     }
 };
 
@@ -56,7 +56,7 @@ struct SetKinematicTarget {
 
     static constexpr auto fields() {
         return FieldList{field(1, "id", &SetKinematicTarget::id),
-                         field(2, "position", &SetKinematicTarget::position, rules::position),
+                         field(2, "position", &SetKinematicTarget::position, allowed::position),
                          field(3, "rotation", &SetKinematicTarget::rotation)};
     }
 };
@@ -70,8 +70,8 @@ struct ApplyForce {
 
     static constexpr auto fields() {
         return FieldList{field(1, "id", &ApplyForce::id),
-                         field(2, "force", &ApplyForce::force, rules::load),
-                         field(3, "point", &ApplyForce::point, rules::position)};
+                         field(2, "force", &ApplyForce::force, allowed::load),
+                         field(3, "point", &ApplyForce::point, allowed::position)};
     }
 };
 
@@ -82,7 +82,7 @@ struct ApplyTorque {
 
     static constexpr auto fields() {
         return FieldList{field(1, "id", &ApplyTorque::id),
-                         field(2, "torque", &ApplyTorque::torque, rules::load)};
+                         field(2, "torque", &ApplyTorque::torque, allowed::load)};
     }
 };
 
@@ -95,10 +95,11 @@ struct ApplyImpulse {
     Vec3 angular_impulse{};  ///< In world axes, N m s.
 
     static constexpr auto fields() {
-        return FieldList{field(1, "id", &ApplyImpulse::id),
-                         field(2, "impulse", &ApplyImpulse::impulse, rules::load),
-                         field(3, "point", &ApplyImpulse::point, rules::position),
-                         field(4, "angular_impulse", &ApplyImpulse::angular_impulse, rules::load)};
+        return FieldList{
+            field(1, "id", &ApplyImpulse::id),
+            field(2, "impulse", &ApplyImpulse::impulse, allowed::load),
+            field(3, "point", &ApplyImpulse::point, allowed::position),
+            field(4, "angular_impulse", &ApplyImpulse::angular_impulse, allowed::load)};
     }
 };
 
@@ -118,16 +119,16 @@ struct ChangeBody {
     static constexpr auto fields() {
         return FieldList{
             field(1, "id", &ChangeBody::id),
-            field(2, "name", &ChangeBody::name, rules::name),
-            field(9, "mass", &ChangeBody::mass, rules::mass),
-            field(10, "center_of_mass", &ChangeBody::center_of_mass, rules::offset),
-            field(11, "inertia", &ChangeBody::inertia, rules::inertia),
-            field(12, "linear_damping", &ChangeBody::linear_damping, rules::damping),
-            field(13, "angular_damping", &ChangeBody::angular_damping, rules::damping),
-            field(14, "gravity_scale", &ChangeBody::gravity_scale, rules::gravity_scale),
+            field(2, "name", &ChangeBody::name, allowed::name),
+            field(9, "mass", &ChangeBody::mass, allowed::mass),
+            field(10, "center_of_mass", &ChangeBody::center_of_mass, allowed::offset),
+            field(11, "inertia", &ChangeBody::inertia, allowed::inertia),
+            field(12, "linear_damping", &ChangeBody::linear_damping, allowed::damping),
+            field(13, "angular_damping", &ChangeBody::angular_damping, allowed::damping),
+            field(14, "gravity_scale", &ChangeBody::gravity_scale, allowed::gravity_scale),
             field(15, "bullet", &ChangeBody::bullet),
             field(16, "can_sleep", &ChangeBody::can_sleep),
-            field(17, "sleep_speed", &ChangeBody::sleep_speed, rules::speed)};
+            field(17, "sleep_speed", &ChangeBody::sleep_speed, allowed::speed)};
     }
 };
 
@@ -143,9 +144,9 @@ struct ChangeShape {
     static constexpr auto fields() {
         return FieldList{field(1, "body_id", &ChangeShape::body_id),
                          field(2, "shape", &ChangeShape::shape),
-                         field(3, "density", &ChangeShape::density, rules::density),
-                         field(4, "friction", &ChangeShape::friction, rules::friction),
-                         field(5, "restitution", &ChangeShape::restitution, rules::restitution),
+                         field(3, "density", &ChangeShape::density, allowed::density),
+                         field(4, "friction", &ChangeShape::friction, allowed::friction),
+                         field(5, "restitution", &ChangeShape::restitution, allowed::restitution),
                          field(6, "filter", &ChangeShape::filter)};
     }
 };
@@ -156,7 +157,7 @@ struct ChangeSettings {
     std::optional<bool> can_sleep{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "gravity", &ChangeSettings::gravity, rules::gravity),
+        return FieldList{field(1, "gravity", &ChangeSettings::gravity, allowed::gravity),
                          field(4, "can_sleep", &ChangeSettings::can_sleep)};
     }
 };

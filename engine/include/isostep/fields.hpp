@@ -15,7 +15,7 @@
 namespace isostep {
 
 /// What a field may hold. The bounds apply to a number, or to each number in a vector or list.
-struct Rule {
+struct Allowed {
     double min = std::numeric_limits<double>::lowest();
     double max = std::numeric_limits<double>::max();
     /// The most elements of a list, or bytes of a string.
@@ -24,23 +24,25 @@ struct Rule {
     bool binary = false;
 };
 
-constexpr Rule between(double min, double max) { return {.min = min, .max = max}; }
-constexpr Rule plus_minus(double max) { return {.min = -max, .max = max}; }
-constexpr Rule up_to(std::size_t max_size) { return {.max_size = max_size}; }
-constexpr Rule bytes_up_to(std::size_t max_size) { return {.max_size = max_size, .binary = true}; }
+constexpr Allowed between(double min, double max) { return {.min = min, .max = max}; }
+constexpr Allowed plus_minus(double max) { return {.min = -max, .max = max}; }
+constexpr Allowed up_to(std::size_t max_size) { return {.max_size = max_size}; }
+constexpr Allowed bytes_up_to(std::size_t max_size) {
+    return {.max_size = max_size, .binary = true};
+}
 
 template <class Owner, class T>
 struct Field {
     std::uint32_t number;
     const char* name;
     T Owner::* member;
-    Rule rule;
+    Allowed allowed;
 };
 
 template <class Owner, class T>
 constexpr Field<Owner, T> field(std::uint32_t number, const char* name, T Owner::* member,
-                                Rule rule = {}) {
-    return {number, name, member, rule};
+                                Allowed allowed = {}) {
+    return {number, name, member, allowed};
 }
 
 /// A `std::variant` that starts with `std::monostate`, as a protobuf oneof. Its other alternatives
@@ -88,23 +90,23 @@ FieldList(Entries...) -> FieldList<Entries...>;
 
 // What a member may be, beside std::string.
 template <class T>
-concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+concept IsNumber = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
-concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
+concept IsOptional = std::is_same_v<T, std::optional<typename T::value_type>>;
 template <class T>
-concept List = std::is_same_v<T, std::vector<typename T::value_type>>;
+concept IsList = std::is_same_v<T, std::vector<typename T::value_type>>;
 template <class T>
-concept Array = std::is_same_v<T, std::array<typename T::value_type, std::tuple_size<T>::value>>;
+concept IsArray = std::is_same_v<T, std::array<typename T::value_type, std::tuple_size<T>::value>>;
 template <class T>
-concept Variant = std::is_same_v<std::variant_alternative_t<0, T>, std::monostate>;
+concept IsVariant = std::is_same_v<std::variant_alternative_t<0, T>, std::monostate>;
 template <class T>
-concept Message = requires { T::fields(); };
+concept IsMessage = requires { T::fields(); };
 
-template <Message T>
+template <IsMessage T>
 inline constexpr auto field_list = T::fields();
 
 /// Calls `visit` with each `Field` and `OneOf` of `T`, in the order of its list.
-template <Message T, class Visitor>
+template <IsMessage T, class Visitor>
 constexpr void for_each_field(const Visitor& visit) {
     field_list<T>.for_each(visit);
 }

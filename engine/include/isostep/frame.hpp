@@ -33,11 +33,12 @@ struct Frame {
     std::vector<Batch> batches{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "tick", &Frame::tick),
-                         field(2, "leaves", &Frame::leaves, up_to(limits::max_seats)),
-                         field(3, "joins", &Frame::joins, up_to(limits::max_seats)),
-                         field(4, "inputs", &Frame::inputs, up_to(limits::max_seats)),
-                         field(5, "batches", &Frame::batches)};
+        return FieldList{
+            field(1, "tick", &Frame::tick),
+            field(2, "leaves", &Frame::leaves, up_to(limits::max_seats)),
+            field(3, "joins", &Frame::joins, up_to(limits::max_seats)),
+            field(4, "inputs", &Frame::inputs, up_to(limits::max_seats)),
+            field(5, "batches", &Frame::batches, up_to(limits::max_batches_per_frame))};
     }
 };
 
@@ -52,7 +53,8 @@ Status check(const Input& input);
 std::string encode_frame(const Frame& frame);
 
 // These read the protobuf bytes of the message of the same name in `isostep.v1`. They refuse
-// malformed bytes and unknown fields, and leave the values to `check` and to the world.
+// malformed bytes, unknown fields and lists beyond their limits, and leave the values to `check`
+// and to the world.
 Result<Frame> decode_frame(std::string_view bytes);
 Result<Batch> decode_batch(std::string_view bytes);
 Result<SeatInput> decode_seat_input(std::string_view bytes);

@@ -19,6 +19,14 @@ inline constexpr std::size_t max_script_entries = 1'000'000;
 inline constexpr std::uint32_t max_tick_rate_hz = 1000;
 inline constexpr std::uint32_t max_substeps = 64;
 inline constexpr std::uint32_t max_workers = 256;
+/// A pool with more workers still uses them all, for different worlds.
+inline constexpr std::uint32_t max_workers_per_step = 64;
+
+/// Pairs of shapes, one of them awake, whose fat boxes overlap: this many, and so many more for
+/// each shape in the world. A dense pile has about 20 a shape. Only bodies put inside each other by
+/// the thousand come near it, and their pairs would grow as the square of their number.
+inline constexpr std::size_t max_pairs = 500'000;
+inline constexpr std::size_t max_pairs_per_shape = 64;
 
 /// A world position, on each axis.
 inline constexpr double max_coordinate_m = 1e9;

@@ -13,8 +13,8 @@ struct Ray {
     std::uint64_t mask = ~std::uint64_t{0};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "origin", &Ray::origin, rules::position),
-                         field(2, "translation", &Ray::translation, rules::position),
+        return FieldList{field(1, "origin", &Ray::origin, allowed::position),
+                         field(2, "translation", &Ray::translation, allowed::position),
                          field(3, "mask", &Ray::mask)};
     }
 };

@@ -17,7 +17,7 @@ struct Settings {
 
     static constexpr auto fields() {
         return FieldList{
-            field(1, "gravity", &Settings::gravity, rules::gravity),
+            field(1, "gravity", &Settings::gravity, allowed::gravity),
             field(2, "tick_rate", &Settings::tick_rate, between(1, limits::max_tick_rate_hz)),
             field(3, "substeps", &Settings::substeps, between(1, limits::max_substeps)),
             field(4, "can_sleep", &Settings::can_sleep)};

@@ -49,8 +49,8 @@ struct ForceController {
     float torque = 0;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "force", &ForceController::force, rules::load),
-                         field(2, "torque", &ForceController::torque, rules::load)};
+        return FieldList{field(1, "force", &ForceController::force, allowed::load),
+                         field(2, "torque", &ForceController::torque, allowed::load)};
     }
 };
 

@@ -1,6 +1,7 @@
 // How a call reports failure. The engine throws nothing of its own.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -44,7 +45,7 @@ template <class T>
 class [[nodiscard]] Result {
 public:
     Result(T value) : value_(std::move(value)) {}
-    Result(Status failure) : status_(std::move(failure)) {}
+    Result(Status failure) : status_(std::move(failure)) { assert(!status_.ok()); }
 
     [[nodiscard]] bool ok() const { return value_.has_value(); }
     [[nodiscard]] const Status& status() const { return status_; }

@@ -38,7 +38,7 @@ enum class Unknown : std::uint8_t { refuse, skip };
 
 namespace detail {
 
-template <Message T>
+template <IsMessage T>
 T blank() {
     if constexpr (requires { T::blank(); }) {
         return T::blank();
@@ -48,7 +48,7 @@ T blank() {
 }
 
 /// The value of a fixed-width field, or of a varint.
-template <Number T>
+template <IsNumber T>
 std::uint64_t to_bits(T value) {
     if constexpr (std::is_floating_point_v<T>) {
         std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits = 0;
@@ -63,24 +63,24 @@ std::uint64_t to_bits(T value) {
 
 template <class T>
 bool is_zero(const T& value) {
-    if constexpr (Number<T>) {
+    if constexpr (IsNumber<T>) {
         return to_bits(value) == 0;
-    } else if constexpr (Message<T>) {
+    } else if constexpr (IsMessage<T>) {
         bool zero = true;
         for_each_field<T>([&](const auto& each) { zero = zero && is_zero(value.*each.member); });
         return zero;
-    } else if constexpr (Optional<T>) {
+    } else if constexpr (IsOptional<T>) {
         return !value.has_value();
-    } else if constexpr (Variant<T>) {
+    } else if constexpr (IsVariant<T>) {
         return value.index() == 0;
-    } else if constexpr (Array<T>) {
+    } else if constexpr (IsArray<T>) {
         return std::all_of(value.begin(), value.end(), [](auto each) { return is_zero(each); });
     } else {
         return value.empty();
     }
 }
 
-template <Message T>
+template <IsMessage T>
 void write_message(std::string& out, const T& message);
 
 inline void write_key(std::string& out, std::uint32_t number, protozero::pbf_wire_type type) {
@@ -93,11 +93,11 @@ constexpr protozero::pbf_wire_type wire_type() {
     if constexpr (std::is_floating_point_v<T>) {
         return sizeof(T) == 4 ? Type::fixed32 : Type::fixed64;
     } else {
-        return Number<T> ? Type::varint : Type::length_delimited;
+        return IsNumber<T> ? Type::varint : Type::length_delimited;
     }
 }
 
-template <Number T>
+template <IsNumber T>
 void write_number(std::string& out, T value) {
     const std::uint64_t bits = to_bits(value);
     if constexpr (std::is_floating_point_v<T>) {
@@ -122,12 +122,12 @@ void write_delimited(std::string& out, std::uint32_t number, const Body& body) {
 
 template <class T>
 void write_value(std::string& out, std::uint32_t number, const T& value) {
-    if constexpr (Number<T>) {
+    if constexpr (IsNumber<T>) {
         write_key(out, number, wire_type<T>());
         write_number(out, value);
-    } else if constexpr (Message<T>) {
+    } else if constexpr (IsMessage<T>) {
         write_delimited(out, number, [&] { write_message(out, value); });
-    } else if constexpr (Optional<T>) {
+    } else if constexpr (IsOptional<T>) {
         if (value) {
             write_value(out, number, *value);
         }
@@ -135,7 +135,7 @@ void write_value(std::string& out, std::uint32_t number, const T& value) {
         protozero::pbf_writer(out).add_bytes(number, value);
     } else if constexpr (std::is_same_v<typename T::value_type, std::uint8_t>) {
         write_delimited(out, number, [&] { out.append(value.begin(), value.end()); });
-    } else if constexpr (Number<typename T::value_type>) {
+    } else if constexpr (IsNumber<typename T::value_type>) {
         write_delimited(out, number, [&] {
             for (const auto element : value) {
                 write_number(out, element);
@@ -169,7 +169,7 @@ void write_field(std::string& out, const OneOf<Owner, Variant, Count>& each, con
         value);
 }
 
-template <Message T>
+template <IsMessage T>
 void write_message(std::string& out, const T& message) {
     const T absent = blank<T>();
     for_each_field<T>([&](const auto& each) {
@@ -181,10 +181,10 @@ inline Status malformed(std::string message) {
     return {Code::invalid_argument, "", std::move(message)};
 }
 
-template <Message T>
+template <IsMessage T>
 Status read_message(protozero::pbf_reader reader, T& message, Unknown unknown);
 
-template <Number T>
+template <IsNumber T>
 Status from_varint(std::uint64_t bits, T& value) {
     if constexpr (std::is_signed_v<T>) {
         value = static_cast<T>(protozero::decode_zigzag64(bits));
@@ -200,7 +200,7 @@ template <class T>
 Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown);
 
 /// Numbers may arrive packed or one by one, as protobuf allows.
-template <Number T>
+template <IsNumber T>
 Status read_numbers(protozero::pbf_reader& reader, std::vector<T>& list, Unknown unknown) {
     if (reader.wire_type() != protozero::pbf_wire_type::length_delimited) {
         return read_value(reader, list.emplace_back(), unknown);
@@ -221,7 +221,7 @@ Status read_numbers(protozero::pbf_reader& reader, std::vector<T>& list, Unknown
     return {};
 }
 
-template <Number T, std::size_t Size>
+template <IsNumber T, std::size_t Size>
 Status read_array(protozero::pbf_reader& reader, std::array<T, Size>& array, Unknown unknown) {
     std::vector<T> list;
     if constexpr (std::is_same_v<T, std::uint8_t>) {
@@ -239,10 +239,10 @@ Status read_array(protozero::pbf_reader& reader, std::array<T, Size>& array, Unk
 
 template <class T>
 Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown) {
-    if constexpr (Optional<T>) {
+    if constexpr (IsOptional<T>) {
         return read_value(reader, value.emplace(), unknown);
-    } else if constexpr (List<T>) {
-        if constexpr (Number<typename T::value_type>) {
+    } else if constexpr (IsList<T>) {
+        if constexpr (IsNumber<typename T::value_type>) {
             return read_numbers(reader, value, unknown);
         } else {
             const Status status = read_value(reader, value.emplace_back(), unknown);
@@ -252,9 +252,9 @@ Status read_value(protozero::pbf_reader& reader, T& value, Unknown unknown) {
         if (reader.wire_type() != wire_type<T>()) {
             return malformed("has the wrong wire type");
         }
-        if constexpr (Message<T>) {
+        if constexpr (IsMessage<T>) {
             return read_message(reader.get_message(), value, unknown);
-        } else if constexpr (Array<T>) {
+        } else if constexpr (IsArray<T>) {
             return read_array(reader, value, unknown);
         } else if constexpr (std::is_same_v<T, std::string>) {
             value = reader.get_string();
@@ -280,6 +280,14 @@ void read_field(protozero::pbf_reader& reader, const Field<Owner, T>& each, T& v
                 Unknown unknown, Read& read) {
     if (reader.tag() == each.number) {
         read = {each.name, read_value(reader, value, unknown)};
+        // An element can take a hundred times its bytes in memory, so this cannot wait for the
+        // check.
+        if constexpr (IsList<T>) {
+            if (value.size() > each.allowed.max_size) {
+                read.status = malformed("has more elements than the limit of " +
+                                        std::to_string(each.allowed.max_size));
+            }
+        }
     }
 }
 
@@ -296,7 +304,7 @@ void read_field(protozero::pbf_reader& reader, const OneOf<Owner, Variant, Count
     }(std::make_index_sequence<Count>{});
 }
 
-template <Message T>
+template <IsMessage T>
 Status read_message(protozero::pbf_reader reader, T& message, Unknown unknown) {
     message = blank<T>();
     while (reader.next()) {
@@ -320,14 +328,14 @@ Status read_message(protozero::pbf_reader reader, T& message, Unknown unknown) {
 
 }  // namespace detail
 
-template <Message T>
+template <IsMessage T>
 std::string encode(const T& message) {
     std::string out;
     detail::write_message(out, message);
     return out;
 }
 
-template <Message T>
+template <IsMessage T>
 Result<T> decode(std::string_view bytes, Unknown unknown = Unknown::refuse) {
     T message{};
     try {

@@ -38,7 +38,7 @@ private:
 };
 
 /// Any number of threads may call the const functions at once. Every other call needs the world
-/// alone. A call that fails changes nothing.
+/// alone. A call that fails changes nothing, unless the world itself fails: see `status`.
 class World {
 public:
     /// An empty world with default settings, stepped on the calling thread.
@@ -58,12 +58,17 @@ public:
     /// Applies the frame and steps one tick. Fails if the frame is not for the next tick or its
     /// seats or inputs are wrong. A bad batch fails alone, in the result.
     Result<TickResult> advance(const Frame& frame);
-    /// Advances by an empty frame.
-    void step();
+    /// Advances by an empty frame. Returns false if the world has failed.
+    bool step();
     /// Applies a batch now, outside any frame. For a world that has no peers.
     Result<CreatedIds> apply(const Batch& batch);
     /// Applies a batch that creates one body.
     Result<BodyId> create_body(const BodyDef& body);
+
+    /// A world fails when more shapes overlap than `limits::max_pairs` allows. That happens at the
+    /// same call on every peer, and leaves the call half done. From then on the world refuses
+    /// frames and batches with this status, and its hash means nothing, until `restore` or `load`.
+    [[nodiscard]] Status status() const;
 
     [[nodiscard]] Tick tick() const;
     [[nodiscard]] const Settings& settings() const;

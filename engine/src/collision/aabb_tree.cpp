@@ -67,9 +67,10 @@ void AabbTree<Array>::refit(const Workers& workers, RefitScratch& scratch) {
         }
     };
     assign(root_);
-    for (std::size_t i = 0; i < scratch.top.size(); ++i) {
-        assign(nodes_[scratch.top[i]].children[0]);
-        assign(nodes_[scratch.top[i]].children[1]);
+    for (std::size_t seen = 0; seen < scratch.top.size();) {
+        for (const std::uint32_t child : nodes_[scratch.top[seen++]].children) {
+            assign(child);
+        }
     }
 
     const auto mend_subtrees = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {

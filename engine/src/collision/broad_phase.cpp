@@ -9,7 +9,7 @@ namespace {
 void update_box(State& state, std::uint32_t index, BroadPhaseScratch::Before& before) {
     Proxy& proxy = state.proxies.awake()[index];
     const Body& body = state.bodies[proxy.body];
-    const Aabb tight = tight_box(state, body, state.shapes[proxy.shape]);
+    const WorldBox tight = tight_box(state, body, state.shapes[proxy.shape]);
     before = {proxy.box, !contains(proxy.box, tight)};
     if (before.moved) {
         proxy.box = fat_box(body, tight);
@@ -18,19 +18,19 @@ void update_box(State& state, std::uint32_t index, BroadPhaseScratch::Before& be
 
 void find_new_pairs(const State& state, const BroadPhaseScratch& scratch, std::uint32_t index,
                     std::vector<Pair>& found) {
-    const Aabb& box = state.proxies.awake()[index].box;
-    const Aabb& box_before = scratch.before[index].box;
+    const WorldBox& box = state.proxies.awake()[index].box;
+    const WorldBox& box_before = scratch.before[index].box;
     const auto add = [&](Slot other) {
         if (const auto pair = pair_between(state, state.proxies.awake_slot(index), other)) {
             found.push_back(*pair);
         }
     };
-    state.resting_tree.for_each_overlap(box, [&](Slot other) {
+    for_each_overlap(state, state.resting_tree, box, [&](Slot other) {
         if (!overlaps(box_before, state.proxies[other].box)) {
             add(other);
         }
     });
-    state.awake_tree.for_each_overlap(box, [&](Slot other) {
+    for_each_overlap(state, state.awake_tree, box, [&](Slot other) {
         const std::uint32_t other_index = state.proxies.awake_index(other);
         const BroadPhaseScratch::Before& before = scratch.before[other_index];
         const bool found_by_other = before.moved && other_index <= index;
@@ -61,14 +61,20 @@ void move_proxies(Simulation& simulation) {
 
     for (const std::uint32_t index : scratch.moved) {
         const Proxy& proxy = state.proxies.awake()[index];
-        state.awake_tree.nudge(proxy.leaf, proxy.box);
+        state.awake_tree.nudge(proxy.leaf, enclosing(proxy.box));
     }
     state.awake_tree.refit(workers, scratch.refit);
 
+    std::atomic<std::size_t> total = 0;
     workers.for_ranges(scratch.moved.size(), 64, [&](auto begin, auto end, auto worker) {
-        for (std::uint32_t i = begin; i < end; ++i) {
-            find_new_pairs(state, scratch, scratch.moved[i], scratch.by_worker[worker].pairs);
+        std::vector<Pair>& found = scratch.by_worker[worker].pairs;
+        const std::size_t start = found.size();
+        const std::size_t others = total.load(std::memory_order_relaxed);
+        for (std::uint32_t i = begin;
+             i < end && !state.has_too_many_pairs(others + found.size() - start); ++i) {
+            find_new_pairs(state, scratch, scratch.moved[i], found);
         }
+        total.fetch_add(found.size() - start, std::memory_order_relaxed);
     });
     drain_into(state.pairs, scratch.by_worker, &BroadPhaseScratch::Found::pairs);
     scratch.moved.clear();

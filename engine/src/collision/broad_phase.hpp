@@ -11,7 +11,7 @@ struct Simulation;
 
 struct BroadPhaseScratch {
     struct Before {
-        Aabb box;
+        WorldBox box;
         bool moved = false;
     };
     struct alignas(64) Found {

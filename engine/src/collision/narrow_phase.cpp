@@ -108,7 +108,8 @@ void update_pair(Simulation& simulation, std::uint32_t index, PairChanges& chang
     const Test test = test_in_full(state, pair, pair.links, now);
     if (test.manifold.count > 0) {
         changes.gone_pairs.push_back(index);
-        store_points(test, changes.new_contacts.emplace_back(Contact{{pair}, pair.links}));
+        const PairRecord& record = pair;
+        store_points(test, changes.new_contacts.emplace_back(Contact{{record}, pair.links}));
     }
 }
 

@@ -45,12 +45,15 @@ void review_all(Simulation& simulation) {
 }
 
 void add_missing(State& state, const Disturbed& disturbed, Slot body, Slot proxy) {
+    if (state.has_too_many_pairs()) {
+        return;
+    }
     const bool awake = state.bodies.is_awake(body);
     const auto consider = [&](Slot other) {
         const Slot other_body = state.proxies[other].body;
         const Mark mark = disturbed.mark_of(other_body);
         // Of two disturbed bodies, one adds the pair.
-        if (mark == Mark::doomed || (mark == Mark::changed && other_body <= body)) {
+        if (mark == Mark::doomed || (mark != Mark::calm && other_body <= body)) {
             return;
         }
         const auto pair = pair_between(state, proxy, other);
@@ -59,9 +62,9 @@ void add_missing(State& state, const Disturbed& disturbed, Slot body, Slot proxy
             state.pairs.push_back(*pair);
         }
     };
-    state.awake_tree.for_each_overlap(state.proxies[proxy].box, consider);
+    for_each_overlap(state, state.awake_tree, state.proxies[proxy].box, consider);
     if (awake) {
-        state.resting_tree.for_each_overlap(state.proxies[proxy].box, consider);
+        for_each_overlap(state, state.resting_tree, state.proxies[proxy].box, consider);
     }
 }
 
@@ -91,7 +94,10 @@ bool repair_pairs(Simulation& simulation) {
     if (disturbed.bodies().empty()) {
         return false;
     }
-    review_all(simulation);
+    const auto had_pairs = [&](Slot body) { return disturbed.mark_of(body) > Mark::created; };
+    if (std::any_of(disturbed.bodies().begin(), disturbed.bodies().end(), had_pairs)) {
+        review_all(simulation);
+    }
     std::sort(disturbed.kept.begin(), disturbed.kept.end());
     for (const Slot body : disturbed.bodies()) {
         if (disturbed.mark_of(body) != Mark::doomed) {

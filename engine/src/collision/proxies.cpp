@@ -5,9 +5,6 @@
 namespace isostep {
 namespace {
 
-/// More than the error of rounding `value` to a float, and of the subtraction that applies it.
-Vec3 rounding_of(const Vec3& value) { return abs(value) * 0x1p-22F; }
-
 bool filters_allow(const Filter& a, const Filter& b) {
     if (a.group == b.group && a.group != 0) {
         return a.group > 0;
@@ -18,8 +15,8 @@ bool filters_allow(const Filter& a, const Filter& b) {
 void enter_tree(State& state, Slot slot) {
     const bool awake = state.proxies.is_awake(slot);
     state.proxies.edit(slot, [&](Proxy& proxy) {
-        proxy.leaf = awake ? state.awake_tree.insert(proxy.box, slot)
-                           : state.resting_tree.insert(proxy.box, slot);
+        proxy.leaf = awake ? state.awake_tree.insert(enclosing(proxy.box), slot)
+                           : state.resting_tree.insert(enclosing(proxy.box), slot);
     });
 }
 
@@ -33,19 +30,21 @@ void leave_tree(State& state, Slot slot) {
 
 }  // namespace
 
-Aabb tight_box(const State& state, const BodyRecord& body, const Shape& shape) {
-    const Vec3 origin = narrowed(body.position + widened(rotate(body.rotation, shape.position)));
-    const Aabb local = inflated(bounds_of(state.convex_of(shape), body.rotation * shape.rotation),
-                                tuning::speculative_distance_m / 2);
-    const Vec3 rounding = rounding_of(origin);
-    return {origin + (local.lower - rounding), origin + (local.upper + rounding)};
+WorldBox tight_box(const State& state, const BodyRecord& body, const Shape& shape) {
+    const Position origin = body.position + widened(rotate(body.rotation, shape.position));
+    const WorldBox local =
+        widened(inflated(bounds_of(state.convex_of(shape), body.rotation * shape.rotation),
+                         tuning::speculative_distance_m / 2));
+    return {origin + local.lower, origin + local.upper};
 }
 
-Aabb fat_box(const BodyRecord& body, const Aabb& tight) {
-    return is_static(body) ? tight : inflated(tight, tuning::fat_margin_m);
+WorldBox fat_box(const BodyRecord& body, const WorldBox& tight) {
+    const double margin = is_static(body) ? 0 : tuning::fat_margin_m;
+    const Position all{margin, margin, margin};
+    return {tight.lower - all, tight.upper + all};
 }
 
-Slot add_proxy(State& state, Slot body, Slot shape, const Aabb& box) {
+Slot add_proxy(State& state, Slot body, Slot shape, const WorldBox& box) {
     const Shape& owner = state.shapes[shape];
     const Slot slot = state.proxies.insert({{box, owner.body_id, owner.number}, body, shape});
     if (state.bodies.is_awake(body)) {
@@ -62,7 +61,8 @@ void remove_proxy(State& state, Slot proxy) {
 
 void replace_boxes(State& state, Slot body) {
     state.for_each_shape(body, [&](const Shape& shape) {
-        const Aabb box = fat_box(state.bodies[body], tight_box(state, state.bodies[body], shape));
+        const WorldBox box =
+            fat_box(state.bodies[body], tight_box(state, state.bodies[body], shape));
         leave_tree(state, shape.proxy);
         state.proxies.edit(shape.proxy, [&](Proxy& proxy) { proxy.box = box; });
         enter_tree(state, shape.proxy);

@@ -8,12 +8,12 @@
 namespace isostep {
 
 /// What the shape's proxy must contain, so that shapes near enough to touch have overlapping boxes.
-Aabb tight_box(const State& state, const BodyRecord& body, const Shape& shape);
+WorldBox tight_box(const State& state, const BodyRecord& body, const Shape& shape);
 /// A new box for the proxy, with room to move unless the body is static.
-Aabb fat_box(const BodyRecord& body, const Aabb& tight);
+WorldBox fat_box(const BodyRecord& body, const WorldBox& tight);
 
 /// Adds a proxy that is awake if the body is.
-Slot add_proxy(State& state, Slot body, Slot shape, const Aabb& box);
+Slot add_proxy(State& state, Slot body, Slot shape, const WorldBox& box);
 void remove_proxy(State& state, Slot proxy);
 
 /// Gives each of the body's proxies a new box, for a body that was put somewhere else.
@@ -29,6 +29,18 @@ void compact_awake_tree(State& state);
 /// The untested pair of two proxies whose boxes overlap, unless their shapes do not collide.
 std::optional<Pair> pair_between(const State& state, Slot first, Slot second);
 PairLinks links_between(const State& state, Slot proxy_a, Slot proxy_b);
+
+/// Calls `visit(slot)` for each proxy of the tree whose box overlaps `box`. The tree's own boxes
+/// are floats, which are looser far from the origin.
+template <class Tree, class Visit>
+void for_each_overlap(const State& state, const Tree& tree, const WorldBox& box,
+                      const Visit& visit) {
+    tree.for_each_overlap(enclosing(box), [&](Slot proxy) {
+        if (overlaps(box, state.proxies[proxy].box)) {
+            visit(proxy);
+        }
+    });
+}
 
 inline bool boxes_overlap(const State& state, const PairLinks& links) {
     return overlaps(state.proxies[links.proxy_a].box, state.proxies[links.proxy_b].box);

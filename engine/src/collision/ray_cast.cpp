@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "state/state.hpp"
+#include "collision/proxies.hpp"
 
 namespace isostep {
 namespace {
@@ -15,7 +15,7 @@ struct Stretch {
 
 /// A box within another never gives an earlier `from`, rounding included, so pruning by it is
 /// exact.
-Stretch stretch_within(const Aabb& box, const Ray& ray) {
+Stretch stretch_within(const WorldBox& box, const Ray& ray) {
     Stretch stretch;
     const auto clip = [&](double origin, double step, double lower, double upper) {
         if (step != 0) {
@@ -40,14 +40,18 @@ struct Candidate {
     [[nodiscard]] auto rank() const { return std::tuple(fraction, hit.body_id, hit.shape); }
 };
 
-/// Casts only the stretch within the proxy's box, so that a long ray is as exact as a short one.
+/// Casts only the stretch near the shape, so that a long ray is as exact as a short one. That is
+/// the tight box's, which unlike the proxy's is the same for equal shapes in one place.
 std::optional<Candidate> cast_at(const State& state, const Proxy& proxy, const Ray& ray) {
     const Shape& shape = state.shapes[proxy.shape];
-    if ((shape.filter.category & ray.mask) == 0) {
+    const Body& body = state.bodies[proxy.body];
+    const WorldBox tight = tight_box(state, body, shape);
+    // Pruning needs it to be within the proxy's, as it is unless the state is damaged.
+    const Stretch stretch =
+        stretch_within({max(tight.lower, proxy.box.lower), min(tight.upper, proxy.box.upper)}, ray);
+    if ((shape.filter.category & ray.mask) == 0 || stretch.from > stretch.to) {
         return std::nullopt;
     }
-    const Body& body = state.bodies[proxy.body];
-    const Stretch stretch = stretch_within(proxy.box, ray);
     const Position step = widened(ray.translation);
     const Vec3 start = narrowed((ray.origin - body.position) + step * stretch.from);
     const Vec3 way = narrowed(step * (stretch.to - stretch.from));
@@ -68,7 +72,7 @@ std::optional<Candidate> cast_at(const State& state, const Proxy& proxy, const R
 std::optional<RayHit> first_hit(const State& state, const Ray& ray) {
     std::optional<Candidate> best;
     const auto enters = [&](const Aabb& box) {
-        const Stretch stretch = stretch_within(box, ray);
+        const Stretch stretch = stretch_within(widened(box), ray);
         return stretch.from <= stretch.to && (!best || stretch.from <= best->fraction);
     };
     const auto visit = [&](Slot proxy) {

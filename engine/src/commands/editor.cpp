@@ -108,7 +108,7 @@ public:
                              nullptr);
         }
         compute_mass(state_, body);
-        arrive(body);
+        arrive(body, Disturbed::Mark::created);
         simulation_.graph_changed();
     }
 
@@ -133,7 +133,7 @@ public:
         });
         replace_boxes(state_, body);
         erase_by_key(state_.targets, command.id);
-        arrive(body);
+        arrive(body, Disturbed::Mark::changed);
     }
 
     void operator()(const SetVelocity& command) {
@@ -234,11 +234,11 @@ private:
 
     /// A moving body wakes what it touches in the narrow phase. A static one has no pair with a
     /// sleeper, so it must do that here.
-    void arrive(Slot body) {
+    void arrive(Slot body, Disturbed::Mark mark) {
         if (is_static(state_.bodies[body])) {
             wake_with_neighbours(simulation_, body);
         }
-        simulation_.disturbed.add(body);
+        simulation_.disturbed.add(body, mark);
     }
 
     Simulation& simulation_;

@@ -77,7 +77,7 @@ std::uint32_t lay_out_bins(std::uint32_t width, Schedule& schedule) {
         group.first_lane = lane;
         for (std::uint32_t color = 0; color < color_count; ++color) {
             for (std::uint32_t i = 0; i < bins_per_color; ++i, ++bin) {
-                lane += std::exchange(*bin, lane) * (color == overflow_color ? width : 1);
+                lane += std::exchange(*bin, lane);
             }
             lane = (lane + width - 1) / width * width;
             group.color_starts[color + 1] = (lane - group.first_lane) / width;
@@ -86,38 +86,57 @@ std::uint32_t lay_out_bins(std::uint32_t width, Schedule& schedule) {
     return lane;
 }
 
+/// Finds each overflow contact's lane, and makes its bin as large as those need.
+void pack_overflow(const State& state, const Islands& islands, std::uint32_t width,
+                   Schedule& schedule) {
+    const auto rank = [&](const OverflowContact& contact) {
+        return std::pair(schedule.bin_of_contact[contact.index],
+                         key_of(state.contacts[contact.index]));
+    };
+    std::sort(
+        schedule.overflow.begin(), schedule.overflow.end(),
+        [&](const OverflowContact& a, const OverflowContact& b) { return rank(a) < rank(b); });
+    schedule.packer.start(islands.of_body.size(), width);
+    for (OverflowContact& contact : schedule.overflow) {
+        std::uint32_t& size = schedule.bins[schedule.bin_of_contact[contact.index]];
+        if (size == 0) {
+            schedule.packer.start_group();
+        }
+        contact.lane = schedule.packer.place(islands.edges[contact.index]);
+        size = std::max(size, contact.lane + 1);
+    }
+}
+
 /// A counting sort by group, colour and number of points.
 void place_contacts(const State& state, const Islands& islands, std::uint32_t width,
                     Schedule& schedule) {
     const std::uint32_t count = count_of(islands.edges);
     schedule.bins.assign(schedule.groups.size() * bins_per_group, 0);
     schedule.bin_of_contact.resize(count);
+    schedule.overflow.clear();
     for (std::uint32_t index = 0; index < count; ++index) {
         const Edge& edge = islands.edges[index];
         const std::uint32_t group = schedule.group_of_island[islands.of_body[edge.an_awake_body()]];
-        const std::uint32_t bin = group * bins_per_group + edge.color * bins_per_color +
-                                  (edge.color == overflow_color ? 0 : edge.point_count);
-        schedule.bin_of_contact[index] = bin;
-        ++schedule.bins[bin];
-    }
-    schedule.lanes.assign(lay_out_bins(width, schedule), none);
-
-    schedule.overflow.clear();
-    for (std::uint32_t index = 0; index < count; ++index) {
-        if (islands.edges[index].color == overflow_color) {
-            schedule.overflow.push_back(index);
+        std::uint32_t bin = group * bins_per_group + edge.color * bins_per_color;
+        if (edge.color == overflow_color) {
+            schedule.overflow.push_back({index, 0});
         } else {
+            bin += edge.point_count;
+            ++schedule.bins[bin];
+        }
+        schedule.bin_of_contact[index] = bin;
+    }
+    pack_overflow(state, islands, width, schedule);
+
+    schedule.lanes.assign(lay_out_bins(width, schedule), none);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        if (islands.edges[index].color != overflow_color) {
             schedule.lanes[schedule.bins[schedule.bin_of_contact[index]]++] = index;
         }
     }
-    std::sort(schedule.overflow.begin(), schedule.overflow.end(),
-              [&](std::uint32_t a, std::uint32_t b) {
-                  return key_of(state.contacts[a]) < key_of(state.contacts[b]);
-              });
-    for (const std::uint32_t index : schedule.overflow) {
-        std::uint32_t& lane = schedule.bins[schedule.bin_of_contact[index]];
-        schedule.lanes[lane] = index;
-        lane += width;
+    for (const OverflowContact& contact : schedule.overflow) {
+        schedule.lanes[schedule.bins[schedule.bin_of_contact[contact.index]] + contact.lane] =
+            contact.index;
     }
 }
 

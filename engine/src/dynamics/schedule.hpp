@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "dynamics/overflow_packer.hpp"
 #include "state/records.hpp"
 
 namespace isostep {
@@ -22,11 +23,17 @@ struct Group {
     std::uint32_t body_count = 0;
     /// Where its bundles start in the schedule's lanes.
     std::uint32_t first_lane = 0;
-    /// Its bundles of colour c run from entry c to entry c + 1. Those of the overflow colour have
-    /// one contact each, in id order.
+    /// Its bundles of colour c run from entry c to entry c + 1. Those of the overflow colour share
+    /// bodies, and must run in order.
     std::array<std::uint32_t, color_count + 1> color_starts{};
 
     [[nodiscard]] std::uint32_t bundle_count() const { return color_starts.back(); }
+};
+
+struct OverflowContact {
+    std::uint32_t index;
+    /// Counted from the first of its group's overflow.
+    std::uint32_t lane;
 };
 
 struct Schedule {
@@ -44,7 +51,8 @@ struct Schedule {
     std::vector<std::uint32_t> group_of_island;
     std::vector<std::uint32_t> bin_of_contact;
     std::vector<std::uint32_t> bins;
-    std::vector<std::uint32_t> overflow;
+    std::vector<OverflowContact> overflow;
+    OverflowPacker packer;
 };
 
 /// Does nothing if the schedule is current.

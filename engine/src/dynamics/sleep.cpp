@@ -105,9 +105,9 @@ void wake_with_neighbours(Simulation& simulation, Slot body) {
     std::vector<Slot> neighbours;
     const auto note = [&](Slot proxy) { neighbours.push_back(state.proxies[proxy].body); };
     state.for_each_shape(body, [&](const Shape& shape) {
-        state.awake_tree.for_each_overlap(state.proxies[shape.proxy].box, note);
+        for_each_overlap(state, state.awake_tree, state.proxies[shape.proxy].box, note);
         if (state.sleeping_body_count > 0) {
-            state.resting_tree.for_each_overlap(state.proxies[shape.proxy].box, note);
+            for_each_overlap(state, state.resting_tree, state.proxies[shape.proxy].box, note);
         }
     });
     for (const Slot neighbour : neighbours) {

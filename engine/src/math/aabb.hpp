@@ -5,23 +5,31 @@
 
 namespace isostep {
 
-struct Aabb {
-    Vec3 lower{};
-    Vec3 upper{};
+template <class T>
+struct AxisBox {
+    Vector3<T> lower{};
+    Vector3<T> upper{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "lower", &Aabb::lower), field(2, "upper", &Aabb::upper)};
+        return FieldList{field(1, "lower", &AxisBox::lower), field(2, "upper", &AxisBox::upper)};
     }
 };
 
-inline bool overlaps(const Aabb& a, const Aabb& b) {
+/// Within a shape or a body, or in a tree.
+using Aabb = AxisBox<float>;
+/// In the world, and as tight far from the origin as near it.
+using WorldBox = AxisBox<double>;
+
+template <class T>
+inline bool overlaps(const AxisBox<T>& a, const AxisBox<T>& b) {
     // One branch on the widest gap predicts better than six on the comparisons.
-    const Vec3 gap = max(a.lower - b.upper, b.lower - a.upper);
+    const Vector3<T> gap = max(a.lower - b.upper, b.lower - a.upper);
     return max(max(gap.x, gap.y), gap.z) <= 0;
 }
 
-inline bool contains(const Aabb& outer, const Aabb& inner) {
-    const Vec3 excess = max(outer.lower - inner.lower, inner.upper - outer.upper);
+template <class T>
+inline bool contains(const AxisBox<T>& outer, const AxisBox<T>& inner) {
+    const Vector3<T> excess = max(outer.lower - inner.lower, inner.upper - outer.upper);
     return max(max(excess.x, excess.y), excess.z) <= 0;
 }
 
@@ -38,6 +46,16 @@ inline Aabb inflated(const Aabb& box, float margin) {
 inline float half_area(const Aabb& box) {
     const Vec3 size = box.upper - box.lower;
     return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+inline WorldBox widened(const Aabb& box) { return {widened(box.lower), widened(box.upper)}; }
+
+/// A box of floats that contains `box`.
+inline Aabb enclosing(const WorldBox& box) {
+    const auto rounding = [](const Position& p) {
+        return abs(p) * 0x1p-23 + Position{1e-30, 1e-30, 1e-30};
+    };
+    return {narrowed(box.lower - rounding(box.lower)), narrowed(box.upper + rounding(box.upper))};
 }
 
 }  // namespace isostep

@@ -31,6 +31,9 @@ struct SnapshotContents {
     /// Of all the bytes before this field, which comes last.
     std::array<std::uint8_t, 8> checksum{};
 
+    static constexpr std::uint32_t proxies_field = 10;
+    static constexpr std::uint32_t pairs_field = 11;
+    static constexpr std::uint32_t contacts_field = 12;
     static constexpr std::uint32_t checksum_field = 100;
 
     static constexpr auto fields() {
@@ -44,9 +47,9 @@ struct SnapshotContents {
                          field(7, "shapes", &R::shapes),
                          field(8, "seats", &R::seats, up_to(limits::max_seats)),
                          field(9, "targets", &R::targets),
-                         field(10, "proxies", &R::proxies),
-                         field(11, "pairs", &R::pairs),
-                         field(12, "contacts", &R::contacts),
+                         field(proxies_field, "proxies", &R::proxies),
+                         field(pairs_field, "pairs", &R::pairs),
+                         field(contacts_field, "contacts", &R::contacts),
                          field(13, "assets", &R::assets),
                          field(checksum_field, "checksum", &R::checksum)};
     }

@@ -164,11 +164,7 @@ private:
             return keeps_warm_ ? "must be of shapes whose boxes overlap" : nullptr;
         }
         Contact contact{record, links};
-        if (!keeps_warm_) {
-            contact = {{.pair = {pair.body_a, pair.shape_a, pair.body_b, pair.shape_b},
-                        .color = free_color(state_, links)},
-                       links};
-        }
+        contact.color = keeps_warm_ ? record.color : free_color(state_, links);
         if (!claim_color(state_, contact)) {
             return "has the colour of another contact of its body";
         }

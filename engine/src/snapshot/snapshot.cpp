@@ -12,11 +12,56 @@ namespace {
 /// What every format version starts with.
 struct Label {
     std::uint32_t format_version = 0;
+    std::uint32_t simulation_version = 0;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "format_version", &Label::format_version)};
+        return FieldList{field(1, "format_version", &Label::format_version),
+                         field(2, "simulation_version", &Label::simulation_version)};
     }
 };
+
+/// All that is durable of a contact.
+struct Touch {
+    struct Shapes {
+        BodyId body_a = 0;
+        std::uint32_t shape_a = 0;
+        BodyId body_b = 0;
+        std::uint32_t shape_b = 0;
+
+        static constexpr auto fields() {
+            return FieldList{
+                field(1, "body_a", &Shapes::body_a), field(2, "shape_a", &Shapes::shape_a),
+                field(3, "body_b", &Shapes::body_b), field(4, "shape_b", &Shapes::shape_b)};
+        }
+    };
+    Shapes pair{};
+
+    static constexpr auto fields() { return FieldList{field(1, "pair", &Touch::pair)}; }
+};
+
+/// Leaves out the warm records, whose fields and bounds may be anything under other numerics. The
+/// bytes have been read as a `Label`, so their fields are well delimited.
+std::string durable_part(std::string_view body) {
+    std::string kept;
+    for (protozero::pbf_reader reader(body.data(), body.size()); reader.length() > 0;) {
+        const protozero::data_view rest = reader.data();
+        reader.next();
+        const std::uint32_t number = reader.tag();
+        if (number == SnapshotContents::contacts_field &&
+            reader.wire_type() == protozero::pbf_wire_type::length_delimited) {
+            const Result<Touch> touch =
+                wire::decode<Touch>(reader.get_bytes(), wire::Unknown::skip);
+            // One that cannot be read names no shapes, and validation refuses it.
+            protozero::pbf_writer(kept).add_bytes(number, touch.ok() ? wire::encode(*touch) : "");
+            continue;
+        }
+        reader.skip();
+        if (number != SnapshotContents::proxies_field && number != SnapshotContents::pairs_field) {
+            kept.append(rest.data(), rest.size() - reader.length());
+        }
+    }
+    return kept;
+}
 
 /// The checksum field of a snapshot whose other fields are `body`.
 std::string trailer_for(std::string_view body) {
@@ -54,12 +99,17 @@ Result<SnapshotContents> decode_snapshot(std::string_view bytes) {
         return refused("fails its checksum: it is cut short, altered, or not a snapshot");
     }
     const Result<Label> label = wire::decode<Label>(body, wire::Unknown::skip);
-    if (label.ok() && label->format_version != snapshot_format_version) {
+    if (!label.ok()) {
+        return refused(label.status());
+    }
+    if (label->format_version != snapshot_format_version) {
         return Status{Code::failed_precondition, "snapshot.format_version",
                       "is " + std::to_string(label->format_version) + ", and this build reads " +
                           std::to_string(snapshot_format_version)};
     }
-    Result<SnapshotContents> contents = wire::decode<SnapshotContents>(body);
+    Result<SnapshotContents> contents = label->simulation_version == simulation_version
+                                            ? wire::decode<SnapshotContents>(body)
+                                            : wire::decode<SnapshotContents>(durable_part(body));
     return contents.ok() ? std::move(contents) : refused(contents.status());
 }
 
@@ -75,6 +125,9 @@ Status load_snapshot(std::string_view bytes, Simulation& simulation) {
     if (const Status status = rebuild(*contents, simulation.state.assets, 0, loaded);
         !status.ok()) {
         return refused(status);
+    }
+    if (loaded.state.has_too_many_pairs()) {
+        return refused("has more pairs than max_pairs allows");
     }
     if (contents->simulation_version == simulation_version &&
         root_hash(loaded.state, simulation.workers) != contents->hash) {

@@ -35,7 +35,7 @@ public:
             {require(body.id < contents_.header.next_body_id, "id", "must be below next_body_id"),
              require(!body.awake || !is_static(body), "awake", "must be false for a static body"),
              require_unit(body.rotation),
-             require(!dynamic || within(body.mass, rules::mass), "mass",
+             require(!dynamic || within(body.mass, allowed::mass), "mass",
                      "is too small for a dynamic body"),
              dynamic ? check_inertia(body.inertia).within("inertia") : Status{}});
     }
@@ -113,7 +113,7 @@ private:
     [[nodiscard]] bool has_its_geometry(const ShapeRecord& shape) const {
         // The sizes that the kind has must be in range, and the rest zero.
         const auto fits = [](float size, bool has) {
-            return has ? within(size, rules::size) : size == 0;
+            return has ? within(size, allowed::size) : size == 0;
         };
         const bool capsule = shape.kind == ShapeKind::capsule;
         const bool box = shape.kind == ShapeKind::box;

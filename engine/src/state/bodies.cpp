@@ -16,7 +16,7 @@ Slot add_body(State& state, const BodyRecord& record, const std::string& name) {
 }
 
 Slot add_shape(State& state, Slot body, Slot last, const ShapeRecord& record,
-               const std::shared_ptr<const Asset>& asset, const Aabb* box) {
+               const std::shared_ptr<const Asset>& asset, const WorldBox* box) {
     Shape shape{record};
     shape.asset = asset ? state.assets.acquire(asset) : none;
     shape.reach = reach_from(state.convex_of(shape), to_child(frame_of(shape), {}));

@@ -14,7 +14,7 @@ Slot add_body(State& state, const BodyRecord& record, const std::string& name);
 /// Appends a shape after `last`, the body's last shape or `none`. Without a `box`, it gets a new
 /// one.
 Slot add_shape(State& state, Slot body, Slot last, const ShapeRecord& record,
-               const std::shared_ptr<const Asset>& asset, const Aabb* box);
+               const std::shared_ptr<const Asset>& asset, const WorldBox* box);
 
 /// The body must have no pair or contact, and no longer be in `body_slots`.
 void remove_body(State& state, Slot body);

@@ -14,7 +14,7 @@ namespace {
 /// The size of the listed fields of a type that has no string, optional or oneof.
 template <class T>
 constexpr std::size_t packed_size() {
-    if constexpr (Message<T>) {
+    if constexpr (IsMessage<T>) {
         std::size_t size = 0;
         for_each_field<T>([&]<class Owner, class Member>(const Field<Owner, Member>& /*each*/) {
             size += packed_size<Member>();
@@ -31,21 +31,21 @@ class Packer {
 public:
     template <class T>
     void pack(const T& value) {
-        if constexpr (Message<T>) {
+        if constexpr (IsMessage<T>) {
             for_each_field<T>([&](const auto& each) { pack(value.*each.member); });
-        } else if constexpr (Optional<T>) {
+        } else if constexpr (IsOptional<T>) {
             pack(value.has_value());
             if (value) {
                 pack(*value);
             }
-        } else if constexpr (Variant<T>) {
+        } else if constexpr (IsVariant<T>) {
             pack(static_cast<std::uint8_t>(value.index()));
             std::visit([&](const auto& alternative) { pack(alternative); }, value);
         } else if constexpr (std::is_same_v<T, std::string>) {
             pack(static_cast<std::uint32_t>(value.size()));
             append(value.data(), value.size());
         } else if constexpr (!std::is_same_v<T, std::monostate>) {
-            static_assert(Number<T> || Array<T>);
+            static_assert(IsNumber<T> || IsArray<T>);
             append(&value, sizeof(value));
         }
     }

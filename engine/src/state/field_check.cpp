@@ -51,31 +51,31 @@ bool is_utf8(std::string_view text) {
 
 }  // namespace
 
-Status number_out_of_rule(double value, const Rule& rule) {
+Status number_not_allowed(double value, const Allowed& allowed) {
     if (!std::isfinite(value)) {
         return {Code::invalid_argument, "",
                 std::string("must be a finite number, not ") +
                     (std::isnan(value) ? "NaN" : "infinity")};
     }
-    const std::string bound =
-        value < rule.min ? "at least " + text_of(rule.min) : "at most " + text_of(rule.max);
+    const std::string bound = value < allowed.min ? "at least " + text_of(allowed.min)
+                                                  : "at most " + text_of(allowed.max);
     return {Code::invalid_argument, "", "must be " + bound + ", not " + text_of(value)};
 }
 
-Status check_size(std::size_t size, const Rule& rule, const char* unit) {
-    if (size <= rule.max_size) {
+Status check_size(std::size_t size, const Allowed& allowed, const char* unit) {
+    if (size <= allowed.max_size) {
         return {};
     }
     return {Code::invalid_argument, "",
             "has " + std::to_string(size) + " " + unit + ", and the limit is " +
-                std::to_string(rule.max_size)};
+                std::to_string(allowed.max_size)};
 }
 
-Status check_string(std::string_view text, const Rule& rule) {
-    if (!rule.binary && !is_utf8(text)) {
+Status check_string(std::string_view text, const Allowed& allowed) {
+    if (!allowed.binary && !is_utf8(text)) {
         return {Code::invalid_argument, "", "must be UTF-8 text"};
     }
-    return check_size(text.size(), rule, "bytes");
+    return check_size(text.size(), allowed, "bytes");
 }
 
 Status check_rotation(const Quat& rotation) {

@@ -1,5 +1,5 @@
-// Checks any message against the rules of its field list. Floats must be finite, rotations must not
-// be zero, text must be UTF-8, and a oneof must be set.
+// Checks any message against the bounds in its field list. Floats must be finite, rotations must
+// not be zero, text must be UTF-8, and a oneof must be set.
 #pragma once
 
 #include <string>
@@ -10,9 +10,9 @@
 
 namespace isostep {
 
-Status number_out_of_rule(double value, const Rule& rule);
-Status check_size(std::size_t size, const Rule& rule, const char* unit);
-Status check_string(std::string_view text, const Rule& rule);
+Status number_not_allowed(double value, const Allowed& allowed);
+Status check_size(std::size_t size, const Allowed& allowed, const char* unit);
+Status check_string(std::string_view text, const Allowed& allowed);
 Status check_rotation(const Quat& rotation);
 
 /// Success if none failed.
@@ -32,32 +32,34 @@ Status check_each(const T& list, const char* name, const Check& check) {
     return {};
 }
 
-template <Number T>
-bool within(T value, const Rule& rule) {
+template <IsNumber T>
+bool within(T value, const Allowed& allowed) {
     if constexpr (std::is_same_v<T, float>) {
         // A limit holds for the float that is nearest to it, as that is what its text reads as.
         constexpr double largest = std::numeric_limits<float>::max();
-        return value >= static_cast<float>(rule.min < -largest ? -largest : rule.min) &&
-               value <= static_cast<float>(rule.max > largest ? largest : rule.max);
+        return value >= static_cast<float>(allowed.min < -largest ? -largest : allowed.min) &&
+               value <= static_cast<float>(allowed.max > largest ? largest : allowed.max);
     } else {
-        return static_cast<double>(value) >= rule.min && static_cast<double>(value) <= rule.max;
+        return static_cast<double>(value) >= allowed.min &&
+               static_cast<double>(value) <= allowed.max;
     }
 }
 
 template <class T>
-Status check_fields(const T& value, const Rule& rule = {});
+Status check_fields(const T& value, const Allowed& allowed = {});
 
 template <class Owner, class T>
-Status check_field(const Field<Owner, T>& each, const T& value, const Rule& inherited) {
-    Rule rule = each.rule;
-    rule.min = inherited.min > rule.min ? inherited.min : rule.min;
-    rule.max = inherited.max < rule.max ? inherited.max : rule.max;
-    const Status status = check_fields(value, rule);
+Status check_field(const Field<Owner, T>& each, const T& value, const Allowed& inherited) {
+    Allowed allowed = each.allowed;
+    allowed.min = inherited.min > allowed.min ? inherited.min : allowed.min;
+    allowed.max = inherited.max < allowed.max ? inherited.max : allowed.max;
+    const Status status = check_fields(value, allowed);
     return status.ok() ? Status{} : status.within(each.name);
 }
 
 template <class Owner, class T, std::size_t Count>
-Status check_field(const OneOf<Owner, T, Count>& each, const T& value, const Rule& /*inherited*/) {
+Status check_field(const OneOf<Owner, T, Count>& each, const T& value,
+                   const Allowed& /*inherited*/) {
     if (value.index() == 0) {
         std::string message = "must have one of";
         for (std::size_t i = 0; i < Count; ++i) {
@@ -70,30 +72,30 @@ Status check_field(const OneOf<Owner, T, Count>& each, const T& value, const Rul
     return status.ok() ? Status{} : status.within(each.names[value.index() - 1]);
 }
 
-/// The rule's bounds hold for every number within `value`.
+/// The bounds hold for every number within `value`.
 template <class T>
-Status check_fields(const T& value, const Rule& rule) {
+Status check_fields(const T& value, const Allowed& allowed) {
     Status status;
-    if constexpr (Number<T>) {
-        if (!within(value, rule)) {
-            return number_out_of_rule(static_cast<double>(value), rule);
+    if constexpr (IsNumber<T>) {
+        if (!within(value, allowed)) {
+            return number_not_allowed(static_cast<double>(value), allowed);
         }
     } else if constexpr (std::is_same_v<T, std::string>) {
-        return check_string(value, rule);
-    } else if constexpr (Optional<T>) {
+        return check_string(value, allowed);
+    } else if constexpr (IsOptional<T>) {
         if (value) {
-            return check_fields(*value, rule);
+            return check_fields(*value, allowed);
         }
-    } else if constexpr (List<T> || Array<T>) {
-        status = check_size(value.size(), rule, "elements");
+    } else if constexpr (IsList<T> || IsArray<T>) {
+        status = check_size(value.size(), allowed, "elements");
         if (status.ok()) {
             return check_each(value, "",
-                              [&](const auto& each) { return check_fields(each, rule); });
+                              [&](const auto& each) { return check_fields(each, allowed); });
         }
-    } else if constexpr (Message<T>) {
+    } else if constexpr (IsMessage<T>) {
         for_each_field<T>([&](const auto& each) {
             if (status.ok()) {
-                status = check_field(each, value.*each.member, rule);
+                status = check_field(each, value.*each.member, allowed);
             }
         });
         if constexpr (std::is_same_v<T, Quat>) {

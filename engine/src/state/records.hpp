@@ -21,11 +21,11 @@ using AssetId = std::array<std::uint8_t, 32>;
 inline constexpr std::uint32_t overflow_color = 31;
 inline constexpr std::uint32_t color_count = 32;
 
-namespace rules {
-inline constexpr Rule id = {.min = 1};
-inline constexpr Rule id_counter = between(1, 4'294'967'296.0);
-inline constexpr Rule not_negative = {.min = 0};
-}  // namespace rules
+namespace allowed {
+inline constexpr Allowed id = {.min = 1};
+inline constexpr Allowed id_counter = between(1, 4'294'967'296.0);
+inline constexpr Allowed not_negative = {.min = 0};
+}  // namespace allowed
 
 struct HeaderRecord {
     Tick tick = 0;
@@ -37,8 +37,8 @@ struct HeaderRecord {
         using R = HeaderRecord;
         return FieldList{field(1, "tick", &R::tick, {.max = 0x1p62}),
                          field(2, "settings", &R::settings),
-                         field(3, "next_body_id", &R::next_body_id, rules::id_counter),
-                         field(4, "next_seat_id", &R::next_seat_id, rules::id_counter)};
+                         field(3, "next_body_id", &R::next_body_id, allowed::id_counter),
+                         field(4, "next_seat_id", &R::next_seat_id, allowed::id_counter)};
     }
 };
 
@@ -72,26 +72,26 @@ struct BodyRecord {
     static constexpr auto fields() {
         using R = BodyRecord;
         return FieldList{
-            field(1, "id", &R::id, rules::id),
-            field(2, "type", &R::type, rules::body_type),
+            field(1, "id", &R::id, allowed::id),
+            field(2, "type", &R::type, allowed::body_type),
             field(3, "awake", &R::awake),
-            field(4, "position", &R::position, rules::position),
+            field(4, "position", &R::position, allowed::position),
             field(5, "rotation", &R::rotation),
-            field(6, "linear_velocity", &R::linear_velocity, rules::velocity),
-            field(7, "angular_velocity", &R::angular_velocity, rules::velocity),
-            field(8, "force", &R::force, rules::load),
-            field(9, "torque", &R::torque, rules::load),
+            field(6, "linear_velocity", &R::linear_velocity, allowed::velocity),
+            field(7, "angular_velocity", &R::angular_velocity, allowed::velocity),
+            field(8, "force", &R::force, allowed::load),
+            field(9, "torque", &R::torque, allowed::load),
             field(10, "mass", &R::mass, between(0, limits::max_mass_kg)),
             field(11, "center_of_mass", &R::center_of_mass, plus_minus(10 * limits::max_size_m)),
             field(12, "inertia", &R::inertia),
             field(13, "given", &R::given, between(0, 7)),
-            field(14, "linear_damping", &R::linear_damping, rules::damping),
-            field(15, "angular_damping", &R::angular_damping, rules::damping),
-            field(16, "gravity_scale", &R::gravity_scale, rules::gravity_scale),
+            field(14, "linear_damping", &R::linear_damping, allowed::damping),
+            field(15, "angular_damping", &R::angular_damping, allowed::damping),
+            field(16, "gravity_scale", &R::gravity_scale, allowed::gravity_scale),
             field(17, "bullet", &R::bullet),
             field(18, "can_sleep", &R::can_sleep),
-            field(19, "sleep_speed", &R::sleep_speed, rules::speed),
-            field(20, "sleep_time", &R::sleep_time, rules::not_negative)};
+            field(19, "sleep_speed", &R::sleep_speed, allowed::speed),
+            field(20, "sleep_time", &R::sleep_time, allowed::not_negative)};
     }
 };
 
@@ -100,8 +100,8 @@ struct NameRecord {
     std::string name{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "body_id", &NameRecord::body_id, rules::id),
-                         field(2, "name", &NameRecord::name, rules::name)};
+        return FieldList{field(1, "body_id", &NameRecord::body_id, allowed::id),
+                         field(2, "name", &NameRecord::name, allowed::name)};
     }
 };
 
@@ -120,17 +120,17 @@ struct ShapeRecord {
 
     static constexpr auto fields() {
         using R = ShapeRecord;
-        constexpr Rule size_or_zero = between(0, limits::max_size_m);
+        constexpr Allowed size_or_zero = between(0, limits::max_size_m);
         return FieldList{
-            field(1, "body_id", &R::body_id, rules::id),
+            field(1, "body_id", &R::body_id, allowed::id),
             field(2, "number", &R::number, between(0, limits::max_shapes_per_body - 1)),
             field(3, "kind", &R::kind, between(1, 4)),
             field(4, "radius", &R::radius, size_or_zero),
             field(5, "half_extents", &R::half_extents, size_or_zero),
             field(6, "asset_id", &R::asset_id),
-            field(7, "position", &R::position, rules::offset),
+            field(7, "position", &R::position, allowed::offset),
             field(8, "rotation", &R::rotation),
-            field(9, "density", &R::density, rules::density),
+            field(9, "density", &R::density, allowed::density),
             field(10, "material", &R::material),
             field(11, "filter", &R::filter)};
     }
@@ -152,20 +152,20 @@ struct TargetRecord {
     Quat rotation{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "body_id", &TargetRecord::body_id, rules::id),
-                         field(2, "position", &TargetRecord::position, rules::position),
+        return FieldList{field(1, "body_id", &TargetRecord::body_id, allowed::id),
+                         field(2, "position", &TargetRecord::position, allowed::position),
                          field(3, "rotation", &TargetRecord::rotation)};
     }
 };
 
 struct ProxyRecord {
-    Aabb box{};
+    WorldBox box{};
     BodyId body_id = 0;
     std::uint32_t number = 0;
 
     static constexpr auto fields() {
         return FieldList{
-            field(1, "body_id", &ProxyRecord::body_id, rules::id),
+            field(1, "body_id", &ProxyRecord::body_id, allowed::id),
             field(2, "number", &ProxyRecord::number),
             field(3, "box", &ProxyRecord::box, plus_minus(2 * limits::max_coordinate_m))};
     }
@@ -182,9 +182,9 @@ struct PairRecord {
 
     static constexpr auto fields() {
         using R = PairRecord;
-        return FieldList{field(1, "body_a", &R::body_a, rules::id),
+        return FieldList{field(1, "body_a", &R::body_a, allowed::id),
                          field(2, "shape_a", &R::shape_a),
-                         field(3, "body_b", &R::body_b, rules::id),
+                         field(3, "body_b", &R::body_b, allowed::id),
                          field(4, "shape_b", &R::shape_b),
                          field(5, "tested_at", &R::tested_at),
                          field(6, "slack", &R::slack),
@@ -216,15 +216,15 @@ struct ContactRecord {
         return FieldList{field(1, "pair", &R::pair),
                          field(2, "color", &R::color, between(0, overflow_color)),
                          field(3, "point_count", &R::point_count, between(0, max_manifold_points)),
-                         field(4, "friction", &R::friction, rules::friction),
-                         field(5, "restitution", &R::restitution, rules::restitution),
+                         field(4, "friction", &R::friction, allowed::friction),
+                         field(5, "restitution", &R::restitution, allowed::restitution),
                          field(6, "normal", &R::normal, plus_minus(2)),
                          field(7, "x", &R::x),
                          field(8, "y", &R::y),
                          field(9, "z", &R::z),
                          field(10, "planes", &R::planes),
                          field(11, "features", &R::features),
-                         field(12, "impulses", &R::impulses, rules::not_negative),
+                         field(12, "impulses", &R::impulses, allowed::not_negative),
                          field(13, "friction_impulse", &R::friction_impulse),
                          field(14, "twist_impulse", &R::twist_impulse)};
     }

@@ -42,6 +42,16 @@ struct State {
         return 1.0F / static_cast<float>(header.settings.tick_rate);
     }
 
+    [[nodiscard]] std::size_t pair_limit() const {
+        return limits::max_pairs + limits::max_pairs_per_shape * shapes.size();
+    }
+
+    /// Whoever adds pairs stops once this holds. Which ones are then missing is not deterministic,
+    /// so nothing may run after that.
+    [[nodiscard]] bool has_too_many_pairs(std::size_t to_add = 0) const {
+        return pairs.size() + contacts.size() + to_add > pair_limit();
+    }
+
     [[nodiscard]] Convex convex_of(const Shape& shape) const {
         return {shape.kind, shape.radius, shape.half_extents,
                 shape.asset == none ? nullptr : assets[shape.asset].polytope.get()};

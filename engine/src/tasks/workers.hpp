@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "isostep/limits.hpp"
 #include "isostep/tasks.hpp"
 #include "tasks/backoff.hpp"
 #include "tasks/float_environment.hpp"
@@ -23,7 +24,7 @@ struct alignas(64) SharedCounter {
 
 class Workers {
 public:
-    static constexpr std::uint32_t max_count = 64;
+    static constexpr std::uint32_t max_count = limits::max_workers_per_step;
 
     Workers() = default;
     explicit Workers(TaskSystem* tasks)

@@ -82,6 +82,23 @@ TEST(Pairs, AreExactlyTheOverlappingBoxesThroughCommandsSleepAndWaking) {
     EXPECT_GT(ticks_with_sleepers, 100U);
 }
 
+TEST(Pairs, AreNoMoreFarFromTheOrigin) {
+    const auto count_at = [](double offset) {
+        Scene scene = bench::mixed_pile(200, 1);
+        for (BodyDef& body : scene.bodies) {
+            body.position += Position{offset, 0, -offset};
+        }
+        World world = *World::create(scene);
+        while (world.tick() < 20) {
+            world.step();
+        }
+        const State& state = WorldAccess::simulation(world).state;
+        expect_exact_pairs(state);
+        return static_cast<double>(state.pairs.size() + state.contacts.size());
+    };
+    EXPECT_NEAR(count_at(9e8), count_at(0), 2);
+}
+
 /// A dynamic tray with more cubes on it than there are colours.
 Scene crowded_tray() {
     Scene scene;

@@ -19,13 +19,13 @@ using Bytes = std::span<std::byte>;
 /// Lists the memory of every number in `value`, and the first byte of every string.
 template <class T>
 void list_numbers(T& value, std::vector<Bytes>& all) {
-    if constexpr (Message<T>) {
+    if constexpr (IsMessage<T>) {
         for_each_field<T>([&](const auto& each) { list_numbers(value.*each.member, all); });
-    } else if constexpr (Optional<T>) {
+    } else if constexpr (IsOptional<T>) {
         list_numbers(value.value(), all);
-    } else if constexpr (Variant<T>) {
+    } else if constexpr (IsVariant<T>) {
         std::visit([&](auto& chosen) { list_numbers(chosen, all); }, value);
-    } else if constexpr (Number<T>) {
+    } else if constexpr (IsNumber<T>) {
         all.push_back(std::as_writable_bytes(std::span(&value, 1)));
     } else if constexpr (!std::is_same_v<T, std::monostate>) {
         for (auto& element : value) {
@@ -116,7 +116,11 @@ TEST_F(SnapshotRecords, RecordsThatDoNotFitTogetherAreNamed) {
 
 TEST_F(SnapshotRecords, OneOfAnotherSimulationVersionKeepsItsDurableStateAndRunsOn) {
     contents.simulation_version = simulation_version + 1;
-    contents.proxies.clear();
+    // Warm records that this version would refuse.
+    contents.proxies.pop_back();
+    contents.pairs[0].body_a = 999;
+    contents.contacts[0].color = 60;
+    contents.contacts[0].point_count = 6;
     World loaded = *World::from_snapshot(encode_snapshot(contents));
     for (const Section section :
          {Section::header, Section::names, Section::shapes, Section::seats}) {

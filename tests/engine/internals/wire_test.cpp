@@ -78,6 +78,15 @@ TEST(Wire, AnUnknownFieldIsRefusedWithItsPath) {
               "batches[1].commands[0].destroy_body: has the unknown field number 99");
 }
 
+TEST(Wire, AListIsRefusedAsSoonAsItPassesItsLimit) {
+    v1::Batch batch;
+    for (std::size_t i = 0; i <= limits::max_commands_per_batch; ++i) {
+        batch.add_commands();
+    }
+    EXPECT_EQ(decode_batch(batch.SerializeAsString() + "\xFF").status().to_string(),
+              "commands: has more elements than the limit of 65536");
+}
+
 TEST(Wire, BytesAreAcceptedOnlyIfLibprotobufAcceptsThem) {
     const std::string bytes = encode_scene(bench::mixed_pile(4, 1));
     for (std::size_t size = 0; size <= bytes.size(); ++size) {

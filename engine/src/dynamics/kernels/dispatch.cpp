@@ -23,7 +23,7 @@ const Kernels* kernels_for(Simd simd) {
             // A world may be made by a static constructor, before the runtime has looked at the
             // CPU.
             __builtin_cpu_init();
-            return static_cast<bool>(__builtin_cpu_supports("avx2")) ? &avx2_kernels : nullptr;
+            return __builtin_cpu_supports("avx2") ? &avx2_kernels : nullptr;
 #elif defined(__aarch64__)
         case Simd::neon:
             return &neon_kernels;

@@ -37,7 +37,9 @@ public:
     /// Changes the impulses, and returns the sum of the changes in pressing's terms.
     Vector3<F> take() {
         const F curvature = compliance_ + dot(total_, bundle_.response * total_);
-        const F share = select(curvature > slope_, slope_ / curvature, F(1.0F));
+        // Neither can be negative but by rounding, between masses that are very far apart.
+        const F share =
+            select(curvature > slope_, clamp(slope_ / curvature, F(0.0F), F(1.0F)), F(1.0F));
         for (unsigned i = 0; i < bundle_.point_count; ++i) {
             impulses_[i] = impulses_[i] + changes_[i] * share;
         }

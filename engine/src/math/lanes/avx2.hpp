@@ -39,7 +39,7 @@ public:
     template <class AddressOf>
     static Quad<Lanes> gather(const AddressOf& address_of) {
         const auto at = [&](unsigned lane) {
-            return static_cast<const float*>(static_cast<const void*>(address_of(lane)));
+            return reinterpret_cast<const float*>(address_of(lane));
         };
         const auto rows = [&](unsigned lane) { return _mm256_loadu2_m128(at(lane + 4), at(lane)); };
         return transposed(rows(0), rows(1), rows(2), rows(3));
@@ -47,9 +47,7 @@ public:
 
     template <class AddressOf>
     static void scatter(const AddressOf& address_of, const Quad<Lanes>& quad) {
-        const auto at = [&](unsigned lane) {
-            return static_cast<float*>(static_cast<void*>(address_of(lane)));
-        };
+        const auto at = [&](unsigned lane) { return reinterpret_cast<float*>(address_of(lane)); };
         const Quad<Lanes> rows = transposed(quad.x.v_, quad.y.v_, quad.z.v_, quad.w.v_);
         _mm256_storeu2_m128(at(4), at(0), rows.x.v_);
         _mm256_storeu2_m128(at(5), at(1), rows.y.v_);

@@ -39,8 +39,7 @@ public:
     template <class AddressOf>
     static Quad<Lanes> gather(const AddressOf& address_of) {
         const auto row = [&](unsigned lane) {
-            return _mm_loadu_ps(
-                static_cast<const float*>(static_cast<const void*>(address_of(lane))));
+            return _mm_loadu_ps(reinterpret_cast<const float*>(address_of(lane)));
         };
         return transposed(row(0), row(1), row(2), row(3));
     }
@@ -48,7 +47,7 @@ public:
     template <class AddressOf>
     static void scatter(const AddressOf& address_of, const Quad<Lanes>& quad) {
         const auto store = [&](unsigned lane, Lanes row) {
-            _mm_storeu_ps(static_cast<float*>(static_cast<void*>(address_of(lane))), row.v_);
+            _mm_storeu_ps(reinterpret_cast<float*>(address_of(lane)), row.v_);
         };
         const Quad<Lanes> rows = transposed(quad.x.v_, quad.y.v_, quad.z.v_, quad.w.v_);
         store(0, rows.x);
