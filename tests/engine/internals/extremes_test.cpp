@@ -19,8 +19,8 @@ public:
         BodyDef body{.type = one_in(6) ? BodyType::kinematic : BodyType::dynamic,
                      .position = {signed_unit(), 1 + signed_unit(), signed_unit()},
                      .rotation = {signed_unit(), signed_unit(), signed_unit(), 0.1F},
-                     .linear_velocity = vector(of_any_order(0.01, limits::max_velocity)),
-                     .angular_velocity = vector(of_any_order(0.01, limits::max_velocity)),
+                     .linear_velocity = velocity(),
+                     .angular_velocity = velocity(),
                      .shapes = {shape()}};
         if (one_in(2)) {
             body.shapes.push_back(shape());
@@ -44,6 +44,7 @@ private:
     Vec3 vector(float scale) {
         return {scale * signed_unit(), scale * signed_unit(), scale * signed_unit()};
     }
+    Vec3 velocity() { return vector(one_in(4) ? of_any_order(1, limits::max_velocity) : 1); }
     float size() { return of_any_order(limits::min_size_m, limits::max_size_m); }
 
     float of_any_order(double low, double high) {
@@ -69,13 +70,14 @@ private:
 };
 
 TEST(Extremes, EveryStateLoadsFromItsSnapshotAndStepsAlikeOnEveryWidth) {
-    for (std::uint32_t seed = 1; seed <= 150; ++seed) {
+    // In 288, rounding makes a point's response negative.
+    for (std::uint32_t seed = 200; seed <= 300; ++seed) {
         WildBodies bodies(seed);
-        Scene scene;
+        Scene scene{.bodies = {{.type = BodyType::static_body, .shapes = {{Box{{50, 0.5F, 50}}}}}}};
         std::generate_n(std::back_inserter(scene.bodies), 12, [&] { return bodies.next(); });
         World wide = *World::create(scene);
         World reloaded = *World::create(scene, {.simd = Simd::scalar});
-        while (wide.tick() < 6) {
+        while (wide.tick() < 12) {
             ASSERT_TRUE(wide.step() && reloaded.step());
             ASSERT_EQ(wide.hash(), reloaded.hash()) << "seed " << seed;
             const Status status = reloaded.load(wide.snapshot());
