@@ -25,11 +25,11 @@ Status answer(const AuditLog& audit, const v1::GetHashRequest& request,
 
 /// The first tick of a page, which is held. A token is "EPOCH.TICK".
 Result<Tick> page_start(const AuditLog& audit, const v1::ListHashesRequest& request) {
-    const std::string_view token = request.page_token();
+    const std::string& token = request.page_token();
     Tick first = request.has_first_tick() ? request.first_tick() : audit.first_tick();
     if (!token.empty()) {
         const std::size_t dot = token.find('.');
-        if (dot == std::string_view::npos) {
+        if (dot == std::string::npos) {
             return bad_page_token();
         }
         const Result<Epoch> epoch = read_page_number(token.substr(0, dot));

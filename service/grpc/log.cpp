@@ -24,14 +24,13 @@ spdlog::level::level_enum to_spdlog(LogLevel level) {
 
 }  // namespace
 
-Log::Log(LogLevel least)
-    : logger_(std::make_shared<spdlog::logger>(
-          "isostep", std::make_shared<spdlog::sinks::stderr_color_sink_mt>())) {
-    logger_->set_level(to_spdlog(least));
-}
-
-void Log::write(LogLevel level, const std::string& line) const {
-    logger_->log(to_spdlog(level), spdlog::string_view_t(line));
+Log::Log(LogLevel least) {
+    const auto logger = std::make_shared<spdlog::logger>(
+        "isostep", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
+    logger->set_level(to_spdlog(least));
+    write_ = [logger](LogLevel level, const std::string& line) {
+        logger->log(to_spdlog(level), spdlog::string_view_t(line));
+    };
 }
 
 }  // namespace isostep::service

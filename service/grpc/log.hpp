@@ -1,13 +1,9 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <string>
 
 #include "isostep/server.hpp"
-
-namespace spdlog {
-class logger;
-}
 
 namespace isostep::service {
 
@@ -16,10 +12,10 @@ class Log {
 public:
     explicit Log(LogLevel least);
 
-    void write(LogLevel level, const std::string& line) const;
+    void write(LogLevel level, const std::string& line) const { write_(level, line); }
 
 private:
-    std::shared_ptr<spdlog::logger> logger_;
+    std::function<void(LogLevel, const std::string&)> write_;
 };
 
 }  // namespace isostep::service

@@ -25,6 +25,8 @@ inline constexpr Duration max_closing_time = std::chrono::seconds(30);
 template <class Reactor, class Message>
 class OutStream : public Reactor, public std::enable_shared_from_this<OutStream<Reactor, Message>> {
 public:
+    // NOLINTBEGIN(readability-identifier-naming): gRPC's names, in a base that the check cannot
+    // see.
     void OnWriteDone(bool ok) final {
         const std::lock_guard lock(mutex_);
         backlog_.remove(writing_->bytes, steady_now());
@@ -50,6 +52,7 @@ public:
         lock.unlock();
         on_done();
     }
+    // NOLINTEND(readability-identifier-naming)
 
 protected:
     OutStream(Host& host, grpc::CallbackServerContext* context)
@@ -62,7 +65,7 @@ protected:
 
     /// Fails if the peer is not keeping up. Then all that waits is discarded, and `end` should
     /// follow.
-    Status write(Message message, std::size_t bytes, std::size_t whole_bytes = 0) {
+    Status write(Message&& message, std::size_t bytes, std::size_t whole_bytes = 0) {
         const std::lock_guard lock(mutex_);
         if (ending_) {
             return {};

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
-#include <string_view>
+#include <string>
 
 #include "isostep/status.hpp"
 
@@ -26,7 +26,7 @@ inline Status bad_page_token() {
 }
 
 /// A token, or a part of one, that is a decimal number.
-inline Result<std::uint64_t> read_page_number(std::string_view text) {
+inline Result<std::uint64_t> read_page_number(const std::string& text) {
     std::uint64_t number = 0;
     const char* const end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, number);

@@ -14,6 +14,7 @@
 
 #include "health.pb.h"
 #include "isostep/host/cpu_quota.hpp"
+#include "isostep/v1/play_service.pb.h"
 #include "listen_address.hpp"
 #include "services.hpp"
 
@@ -32,9 +33,11 @@ void enable_health_and_reflection() {
     static std::once_flag once;
     std::call_once(once, [] {
         grpc::EnableDefaultHealthCheckService(true);
-        // The linker keeps the plugin and the descriptor only if something names them.
+        // The linker keeps the plugin and a descriptor only if something names it, and the two
+        // services below work on plain bytes.
         grpc::reflection::InitProtoReflectionServerBuilderPlugin();
         grpc::health::v1::HealthCheckRequest::descriptor();
+        v1::PlayRequest::descriptor();
     });
 }
 

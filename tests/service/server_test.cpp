@@ -97,6 +97,7 @@ TEST(Server, StoppingTellsPlayersWatchersAndCallersWhy) {
     EXPECT_TRUE(fails(watcher->Finish(), grpc::StatusCode::UNAVAILABLE, "server is stopping"));
     EXPECT_TRUE(fails(step.get(), grpc::StatusCode::UNAVAILABLE, "server is stopping"));
     served.server.wait();
+    stopped.get();
 }
 
 TEST(Server, ASignalEndsTheWaitAndFreesThePort) {
