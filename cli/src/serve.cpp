@@ -1,11 +1,15 @@
 // isostep serve: hosts worlds until SIGINT or SIGTERM.
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "subcommands.hpp"
 
 namespace isostep::cli {
 
 Exit serve(ServerOptions options) {
+    // The worlds must outlive whoever reads the log.
+    std::signal(SIGPIPE, SIG_IGN);
     options.handle_signals = true;
     Result<Server> server = Server::start(options);
     if (!server.ok()) {

@@ -58,6 +58,12 @@ std::string suggest_key(const pb::Descriptor& type, std::string_view key) {
     std::string all;
     for (int i = 0; i < type.field_count(); ++i) {
         const std::string name(type.field(i)->name());
+        const pb::Descriptor* inner =
+            type.field(i)->is_repeated() ? nullptr : type.field(i)->message_type();
+        if (inner != nullptr && find_field(*inner, key) != nullptr && least_distance > 0) {
+            least_distance = 0;
+            nearest = name + "." + std::string(key);
+        }
         all += (i == 0 ? "" : ", ") + name;
         const std::size_t distance = edit_distance(wanted, name);
         if (distance < least_distance) {

@@ -69,7 +69,7 @@ Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execut
     } else if (request.has_snapshot()) {
         Result<World> world = World::from_snapshot(request.snapshot(), execution);
         if (!world.ok()) {
-            return world.status().within("snapshot");
+            return world.status();
         }
         setup.world = *std::move(world);
     } else {
@@ -108,7 +108,9 @@ Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution
     if (!request.reset_snapshot().empty()) {
         Result<World> world = World::from_snapshot(request.reset_snapshot(), execution);
         if (!world.ok()) {
-            return world.status().within("reset_snapshot");
+            // The engine's path starts at `snapshot`.
+            return Status{world.status().code, "reset_" + world.status().field,
+                          world.status().message};
         }
         order.reset = *std::move(world);
     }

@@ -64,6 +64,8 @@ Process::Process(std::vector<std::string> words) {
     }
 }
 
+void Process::close_err() { close(std::exchange(err_, -1)); }
+
 Process::~Process() {
     if (id_ != 0) {
         signal(SIGKILL);

@@ -8,6 +8,7 @@
 
 #include "cli/process.hpp"
 #include "formats/scratch_folder.hpp"
+#include "isostep/backend.hpp"
 #include "isostep/scene_file.hpp"
 #include "isostep/world.hpp"
 
@@ -179,6 +180,20 @@ TEST(Serve, StopsCleanlyOnEitherSignal) {
         EXPECT_EQ(outcome.status, 0);
         EXPECT_THAT(outcome.out, MatchesRegex("listening on 127.0.0.1:[1-9][0-9]*\n"));
     }
+}
+
+TEST(Serve, GoesOnWhenItsLogIsNotReadAndWhenItIsClosed) {
+    ServerProcess server;
+    const Backend backend(server.address);
+    // Each line of the log has the id, so these are twice what a pipe holds.
+    const std::string id(120, 'w');
+    for (int i = 0; i < 1000; ++i) {
+        ASSERT_TRUE(backend.create_world(id + std::to_string(i), {}).ok()) << i;
+    }
+    server.process.close_err();
+    EXPECT_TRUE(backend.create_world("last", {}).ok());
+    server.process.signal(SIGTERM);
+    EXPECT_EQ(server.process.finish().status, 0);
 }
 
 TEST(Serve, APortThatIsTakenIsExit3) {

@@ -36,6 +36,11 @@ TEST(BadScene, AnUnknownKeyGetsTheNearestRightOne) {
     EXPECT_THAT(error_in_body(R"("LinearVelocity": {})"), HasSubstr("mean \"linear_velocity\"?"));
 }
 
+TEST(BadScene, AKeyThatBelongsOneLevelDownIsPointedThere) {
+    EXPECT_THAT(error_in_body(R"("shapes": [{"friction": 1}])"),
+                HasSubstr("mean \"material.friction\"?"));
+}
+
 TEST(BadScene, AnUnknownKeyThatIsNearNoneGetsTheList) {
     EXPECT_THAT(error_in_body(R"("shapes": [{"xylophone": {}}])"),
                 AllOf(StartsWith("s.json:3: bodies[1].shapes[0].xylophone: is an unknown key"),

@@ -180,6 +180,20 @@ TEST_F(HostTest, PlayersOnTheirOwnThreadsPlayAStrictWorldWithEveryInputInItsFram
     EXPECT_EQ(world->summary().player_count, 0);
 }
 
+TEST(Scheduler, TurnsRunWhileSlowWorkHoldsAsManyThreadsAsThereAreWorkers) {
+    std::promise<void> turned;
+    std::promise<void> holding;
+    std::promise<std::future_status> outcome;
+    Scheduler scheduler(1);
+    scheduler.run_aside([&, turn = turned.get_future().share()] {
+        holding.set_value();
+        outcome.set_value(turn.wait_for(std::chrono::minutes(1)));
+    });
+    holding.get_future().wait();
+    scheduler.run_by(steady_now(), [&] { turned.set_value(); });
+    EXPECT_EQ(outcome.get_future().get(), std::future_status::ready);
+}
+
 TEST_F(HostTest, QueriesAndSnapshotsSeeWholeTicksWhileAnEndlessStepRuns) {
     const WorldPtr world = add("arena");
     Awaited<StepReport> running = step(world, endless);

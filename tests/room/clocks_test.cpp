@@ -156,5 +156,37 @@ TEST(StrictClock, DropsAPlayerWhoHasHungSoThatTheOthersPlayAtFullRate) {
     EXPECT_EQ(match.tick(), before + 100);
 }
 
+TEST(StrictClock, DropsAPlayerWhoOnlyRepeatsASealedTick) {
+    Match match = match_with({Clock::strict, 1s}, {.max_stall_ms = 3000});
+    const ClientId stuck = match.join(player());
+    for (int i = 0; i < 6; ++i) {
+        match.send_input(stuck, 1, 1);
+        match.wait(1010ms);
+    }
+    EXPECT_EQ(match[stuck].last<play::Closed>().reason, play::CloseReason::too_slow);
+}
+
+TEST(RealTimeClock, DropsThoseWhoHaveStoppedReadingAndKeepsTheRest) {
+    Match match = match_with({Clock::real_time}, {.max_idle_ms = 1000});
+    const ClientId mute = match.join(player());
+    const ClientId reporting = match.join(player());
+    const ClientId steering = match.join(player());
+    const ClientId stuck = match.join(spectator());
+    const ClientId watching = match.join(spectator());
+    const play::HashReport first = match[stuck].report();
+    for (int i = 0; i < 6; ++i) {
+        match.send(stuck, {.hash_reports = {first}});
+        match.report(reporting);
+        match.send_input(steering, 0, 1);
+        match.wait(500ms);
+    }
+    for (const ClientId dropped : {mute, stuck}) {
+        EXPECT_EQ(match[dropped].last<play::Closed>().reason, play::CloseReason::too_slow);
+    }
+    for (const ClientId kept : {reporting, steering, watching}) {
+        EXPECT_FALSE(match[kept].closed());
+    }
+}
+
 }  // namespace
 }  // namespace isostep::test

@@ -49,7 +49,7 @@ TEST(Worlds, ABadCreateNamesItsFieldAndMakesNoWorld) {
     EXPECT_TRUE(fails(attempt(), StatusCode::INVALID_ARGUMENT, "unknown field number 15"));
     const std::string snapshot = world_after(arena(), 3).snapshot();
     request.set_snapshot(snapshot.substr(0, snapshot.size() - 9));
-    EXPECT_THAT(attempt().error_message(), ::testing::StartsWith("snapshot"));
+    EXPECT_THAT(attempt().error_message(), ::testing::StartsWith("snapshot: fails its checksum"));
 
     EXPECT_TRUE(fails(served.step(1).status, StatusCode::NOT_FOUND, "there is no world arena"));
 }
@@ -211,7 +211,8 @@ TEST(BatchSteps, EachWorldHasItsOwnCommandsInputsResetAndStatus) {
 
     EXPECT_EQ(answer->results(1).response().hash(), hash_after(arena(2), 51));
     EXPECT_EQ(answer->results(1).response().epoch(), 2);
-    EXPECT_THAT(answer->results(2).error().message(), HasSubstr("reset_snapshot"));
+    EXPECT_THAT(answer->results(2).error().message(),
+                HasSubstr("reset_snapshot: fails its checksum"));
     EXPECT_EQ(served.info("bad").tick(), 0);
     EXPECT_EQ(answer->results(3).world_id(), "missing");
     EXPECT_EQ(answer->results(3).error().code(), StatusCode::NOT_FOUND);

@@ -112,6 +112,27 @@ TEST(BadServer, AThinClientRefusesFramesOldStatesAndUnorderedBodies) {
     expect_fault({{good.joined}, {unordered}}, "tick_state.bodies: are not in id order", thin);
 }
 
+TEST(Session, AHealFromAnOlderSnapshotTellsOfNoTickTwice) {
+    Transcript good;
+    const play::TickFrame first = good.next_frame();
+    const play::TickFrame second = good.next_frame();
+    play::TickFrame differing = second;
+    ++differing.hash;
+    play::SnapshotStart again = good.start;
+    again.snapshot_number = 2;
+
+    Session session = after({});
+    std::vector<Tick> told;
+    for (const play::Response& message :
+         good.loaded_then({{first}, {differing}, {again}, {good.chunk}, {first}, {second}})) {
+        const Event event = session.receive(play::encode(message));
+        if (const auto* ticked = std::get_if<event::Ticked>(&event)) {
+            told.push_back(ticked->tick);
+        }
+    }
+    EXPECT_THAT(told, ::testing::ElementsAre(1, 2));
+}
+
 TEST(BadServer, AnyDamageToAStreamEndsTheSessionOrLeavesItWithTheTruth) {
     Transcript good;
     const Messages messages = good.loaded_then({{good.next_frame()}, {good.next_frame()}});

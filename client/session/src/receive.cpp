@@ -103,7 +103,7 @@ Event Session::load_snapshot() {
     Result<World> world =
         World::from_snapshot(std::exchange(incoming_bytes_, {}), options_.execution);
     if (!world.ok()) {
-        return fail(world.status().within("snapshot"));
+        return fail(world.status());
     }
     if (world->tick() != start.tick || world->hash() != start.hash) {
         return fail(fault("snapshot", "does not have the tick and hash that were announced"));
@@ -152,6 +152,11 @@ Event Session::advance(const play::TickFrame& message) {
         ask_for_snapshot();
         return event::Desynced{.tick = tick_, .server_hash = message.hash, .client_hash = hash_};
     }
+    // A snapshot that was shared with another client can be older than the desync that it heals.
+    if (tick_ <= told_tick_) {
+        return {};
+    }
+    told_tick_ = tick_;
     return event::Ticked{tick_, hash_, std::move(*frame), std::move(*result)};
 }
 
@@ -196,6 +201,7 @@ event::Loaded Session::start_playing(Epoch epoch, Tick tick, Hash hash) {
     Cause cause = Cause::desync;
     if (!has_state_ || epoch != epoch_) {
         cause = has_state_ ? Cause::reset : Cause::join;
+        told_tick_ = tick;
         // The server drops the inputs of an earlier epoch. A first snapshot that was shared may be
         // older than the join, and the ticks between are sealed.
         input_tick_ = epoch == joined_.epoch ? std::max(tick, joined_.tick) : tick;

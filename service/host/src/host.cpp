@@ -108,7 +108,7 @@ void Host::run(std::function<Status()> work, const std::function<void(const Stat
                           limits().max_waiting_calls));
         return;
     }
-    scheduler_.run_by(steady_now() + background_slack, [this, work = std::move(work), refuse] {
+    scheduler_.run_aside([this, work = std::move(work), refuse] {
         const Status status = catch_failure(work);
         --unfinished_work_;
         if (!status.ok()) {

@@ -236,15 +236,14 @@ void HostedWorld::deliver() {
 }
 
 void HostedWorld::order_snapshot(Capture capture) {
-    facilities_.scheduler.run_by(
-        steady_now(), [self = shared_from_this(), capture = std::move(capture)] {
-            // A failure to encode is the world's, so the future carries it to the world's turn.
-            std::packaged_task<EncodedSnapshot()> encode([&] { return encode_snapshot(capture); });
-            encode();
-            self->submit({.run = [encoded = encode.get_future().share()](
-                                     Room& room) { room.snapshot_encoded(encoded.get()); }},
-                         Admission::always);
-        });
+    facilities_.scheduler.run_aside([self = shared_from_this(), capture = std::move(capture)] {
+        // A failure to encode is the world's, so the future carries it to the world's turn.
+        std::packaged_task<EncodedSnapshot()> encode([&] { return encode_snapshot(capture); });
+        encode();
+        self->submit({.run = [encoded = encode.get_future().share()](
+                                 Room& room) { room.snapshot_encoded(encoded.get()); }},
+                     Admission::always);
+    });
 }
 
 void HostedWorld::fail(const Status& cause) {

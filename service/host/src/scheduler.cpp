@@ -2,7 +2,7 @@
 
 namespace isostep::service {
 
-Scheduler::Scheduler(std::uint32_t workers) : pool_(workers, workers) {}
+Scheduler::Scheduler(std::uint32_t workers) : pool_(workers, workers), aside_(workers, workers) {}
 
 Scheduler::~Scheduler() {
     std::unique_lock lock(mutex_);
@@ -19,15 +19,26 @@ void Scheduler::run_by(Time deadline, std::function<void()> job) {
     pool_.post([this] { run_earliest(); });
 }
 
+void Scheduler::run_aside(std::function<void()> job) {
+    {
+        const std::lock_guard lock(mutex_);
+        ++unfinished_;
+    }
+    aside_.post([this, job = std::move(job)]() mutable { finish(job); });
+}
+
 void Scheduler::run_earliest() {
     std::unique_lock lock(mutex_);
     std::function<void()> job = std::move(waiting_.extract(waiting_.begin()).mapped());
     lock.unlock();
+    finish(job);
+}
 
+void Scheduler::finish(std::function<void()>& job) {
     job();
     job = nullptr;  // It may hold the last reference to a world, which needs this scheduler.
 
-    lock.lock();
+    const std::lock_guard lock(mutex_);
     if (--unfinished_ == 0) {
         idle_.notify_all();
     }

@@ -55,6 +55,8 @@ void Room::reset(World world) {
 
     Packet state;
     for (auto& [id, client] : clients_) {
+        client.input_tick = 0;
+        client.report_tick.reset();
         if (client.kind == play::ClientKind::replica) {
             load(client);
         } else {
@@ -81,6 +83,9 @@ bool Room::poll(Time now) {
     }
     if (verdict.timed_out) {
         drop_silent_players();
+    }
+    if (verdict.due && !strict) {
+        drop_idle_clients();
     }
     return verdict.due;
 }
@@ -155,6 +160,21 @@ void Room::drop_silent_players() {
             drop(id, play::CloseReason::too_slow,
                  over_limit("", "the player sent no input while the strict clock waited",
                             "max_stall_ms", limits_.max_stall_ms));
+        }
+    }
+}
+
+// Frames are small, so the transport's buffers would hide for many minutes that nobody reads them.
+void Room::drop_idle_clients() {
+    const std::uint64_t max_ticks =
+        std::uint64_t{limits_.max_idle_ms} * world_.settings().tick_rate / 1000;
+    for (auto next = clients_.begin(); next != clients_.end();) {
+        auto& [id, client] = *next++;
+        const bool should_speak = !client.loading && (client.seat != 0 || client.report_tick);
+        if (should_speak && ++client.idle_ticks > max_ticks) {
+            drop(id, play::CloseReason::too_slow,
+                 over_limit("", "the client sent no input or hash report for a new tick",
+                            "max_idle_ms", limits_.max_idle_ms));
         }
     }
 }

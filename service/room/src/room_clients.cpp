@@ -1,4 +1,5 @@
 // The part of Room that answers one client: its join, inputs, reports and reloads.
+#include <algorithm>
 #include <utility>
 
 #include "isostep/room/over_limit.hpp"
@@ -192,9 +193,14 @@ std::optional<play::InputRejected> Room::accept(Client& client, const play::Tick
     if (const Status status = isostep::check(input.input); !status.ok()) {
         return reject(InputFault::invalid, status.within("input"));
     }
-    client.silence = {};
     if (input.epoch != audit_.epoch()) {
         return std::nullopt;
+    }
+    // Any tick that is still open counts, but a sealed one only the first time.
+    if (tick >= open || tick > client.input_tick) {
+        client.input_tick = std::min(tick, open);
+        client.silence = {};
+        client.idle_ticks = 0;
     }
     if (tick < open) {
         return reject(InputFault::late, {Code::out_of_range, "tick",
@@ -225,6 +231,10 @@ Status Room::compare(ClientId id, Client& client, const play::HashReport& report
     if (report.tick > audit_.last_tick()) {
         return {Code::invalid_argument, "tick",
                 "is not sealed yet; the last that is, is " + std::to_string(audit_.last_tick())};
+    }
+    if (client.report_tick < report.tick) {
+        client.report_tick = report.tick;
+        client.idle_ticks = 0;
     }
     const Hash own = *audit_.hash_at(report.tick);
     if (own == report.hash) {

@@ -120,6 +120,8 @@ private:
     Input input_;
     /// The last tick that the server has told of. It runs ahead of `tick_` during a reload.
     Tick server_tick_ = 0;
+    /// The last tick of this epoch that the game has had an event for.
+    Tick told_tick_ = 0;
     /// The last tick for which an input was sent.
     Tick input_tick_ = 0;
 };

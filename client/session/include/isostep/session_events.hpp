@@ -14,7 +14,7 @@ namespace event {
 struct Loaded {
     enum class Cause : std::uint8_t {
         join,
-        /// A desync is healed.
+        /// A desync is healed. The ticks up to the snapshot's have no `Ticked`, and none has two.
         desync,
         /// The backend reset the world. The tick may have gone back.
         reset,

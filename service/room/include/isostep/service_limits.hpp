@@ -39,6 +39,10 @@ struct ServiceLimits {
     /// How long a new stream may take to send its `Join`.
     std::uint32_t max_join_wait_ms = 10'000;
 
+    /// How much of a real-time world's time may pass with no input or hash report for a new tick.
+    /// It holds for players, and for spectators once they have reported a hash.
+    std::uint32_t max_idle_ms = 30'000;
+
     // Each client and watcher.
     /// What waits to be sent, beyond twice the size of its largest snapshot or message.
     std::size_t max_backlog_bytes = std::size_t{32} << 20U;

@@ -49,7 +49,7 @@ public:
     /// Frees the id at once, and replies when the world's clients have been told.
     Status destroy(const std::string& id, const Reply<WorldSummary>& reply);
 
-    /// Runs slow work on the pool, behind the ticks that are due. `refuse` gets what `work` returns
+    /// Runs slow work on threads that step no world. `refuse` gets what `work` returns
     /// or throws if that is a failure, or the limit if too much work waits already.
     void run(std::function<Status()> work, const std::function<void(const Status&)>& refuse);
 

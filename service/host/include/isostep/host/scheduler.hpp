@@ -1,4 +1,5 @@
-// Runs the host's jobs on one pool, earliest deadline first.
+// Runs the worlds' turns on one pool, earliest deadline first, and what may hold a thread for long
+// on another.
 #pragma once
 
 #include <condition_variable>
@@ -27,14 +28,20 @@ public:
     /// Queues a job that must not throw. The deadline only orders it; it starts as soon as it can.
     void run_by(Time deadline, std::function<void()> job);
 
+    /// Queues a job that must not throw, but may be slow or wait for a step. It takes no thread
+    /// from the turns, and the operating system can interrupt it for one.
+    void run_aside(std::function<void()> job);
+
 private:
     void run_earliest();
+    void finish(std::function<void()>& job);
 
     std::mutex mutex_;
     std::condition_variable idle_;
     std::multimap<Time, std::function<void()>> waiting_;
     std::size_t unfinished_ = 0;
     ThreadPool pool_;
+    ThreadPool aside_;
 };
 
 }  // namespace isostep::service

@@ -9,7 +9,8 @@
 
 namespace isostep::service {
 
-/// A batch that has passed `check`. Making one is the slow part, and is done off the tick.
+/// A batch that has passed `check`. Making one cooks its hulls, so it is done off the tick. The
+/// tick cooks again those that its world lacks.
 class CheckedBatch {
 public:
     static Result<CheckedBatch> make(Batch batch);

@@ -90,8 +90,14 @@ private:
         SeatId seat;
         Allowance requests;
         Allowance reloads;
-        /// How long a strict clock has waited for it in vain since its last input.
+        /// The latest ticks of this epoch that it has sent an input and a report for. A client that
+        /// has stopped reading may go on sending, but not for later ticks.
+        Tick input_tick = 0;
+        std::optional<Tick> report_tick{};
+        /// How long a strict clock has waited for it in vain since `input_tick` rose.
         Duration silence{};
+        /// Ticks of a real-time clock since either rose.
+        std::uint64_t idle_ticks = 0;
         // The rest is about a replica's latest snapshot.
         std::uint32_t snapshot_number = 0;
         bool loading = false;
@@ -103,6 +109,7 @@ private:
     void announce(const TickRecord& record);
     void announce(const play::ClockNotice& notice);
     void drop_silent_players();
+    void drop_idle_clients();
     void drop_unseated_players();
     void drop_overtaken_loaders();
     [[nodiscard]] Packet state_packet() const;
