@@ -17,6 +17,7 @@ isostep_add_library(engine
   ${geometry_sources}
   src/codec.cpp
   src/collision/aabb_tree.cpp
+  src/collision/approach.cpp
   src/collision/broad_phase.cpp
   src/collision/narrow_phase.cpp
   src/collision/pair_repair.cpp

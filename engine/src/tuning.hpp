@@ -13,6 +13,14 @@ inline constexpr float fat_margin_m = 0.05F;
 /// of the smaller shape's reach if that is less.
 inline constexpr float retest_share_of_reach = 0.1F;
 
+/// Shapes that close by this much in a tick have their contact found where they meet: where they
+/// overlap by the depth, or by this share of the smaller shape's reach if that is less. So a step
+/// lower than the depth is no obstacle.
+inline constexpr float min_approach_m = 0.0005F;
+inline constexpr float meeting_depth_m = 0.005F;
+inline constexpr float meeting_share_of_reach = 0.02F;
+inline constexpr unsigned approach_rounds = 3;
+
 /// The most by which a body's contacts look ahead of it. Farther, a fast body would be seen beyond
 /// a thin wall that it rests on, or apart from a body that it keeps pace with.
 inline constexpr float max_lead_move_m = 0.015F;

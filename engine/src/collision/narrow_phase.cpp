@@ -1,5 +1,6 @@
 #include "collision/narrow_phase.hpp"
 
+#include "collision/approach.hpp"
 #include "collision/proxies.hpp"
 #include "simulation.hpp"
 #include "tuning.hpp"
@@ -19,6 +20,19 @@ inline bool has_moved(const PairRecord& pair, const Transform& now, float reach)
     return distance >= pair.slack;
 }
 
+/// Adds the bodies' relative motion, given body B's pose in body A and shape A's frame.
+void add_motion(const State& state, const PairLinks& links, const Transform& b_in_a,
+                const Transform& frame_a, Approach& approach) {
+    const Body& a = state.bodies[links.body_a];
+    const Body& b = state.bodies[links.body_b];
+    const Quat axes = a.rotation * frame_a.rotation;
+    const Vec3 carried =
+        a.linear_velocity + cross(a.angular_velocity, narrowed(world_center(b) - world_center(a)));
+    approach.center = to_child(frame_a, to_parent(b_in_a, b.center_of_mass));
+    approach.step = unrotate(axes, b.linear_velocity - carried) * state.tick_seconds();
+    approach.turn = unrotate(axes, b.angular_velocity - a.angular_velocity) * state.tick_seconds();
+}
+
 /// The outcome of a full test, with what is needed to store it.
 struct Test {
     const Shape* a;
@@ -30,11 +44,21 @@ Test test_in_full(const State& state, PairRecord& pair, const PairLinks& links,
                   const Transform& b_in_a) {
     const Shape& a = state.shapes[state.proxies[links.proxy_a].shape];
     const Shape& b = state.shapes[state.proxies[links.proxy_b].shape];
-    const Test test{
-        &a, &b,
-        collide(state.convex_of(a), state.convex_of(b), relative(frame_of(a), b_in_a * frame_of(b)),
-                tuning::speculative_distance_m, pair.cache)};
+    Approach approach{
+        .a = state.convex_of(a),
+        .b = state.convex_of(b),
+        .b_in_a = relative(frame_of(a), b_in_a * frame_of(b)),
+        .depth = min(tuning::meeting_depth_m, tuning::meeting_share_of_reach * b.reach)};
+    Test test{&a, &b,
+              collide(approach.a, approach.b, approach.b_in_a, tuning::speculative_distance_m,
+                      pair.cache)};
     pair.tested_at = b_in_a;
+    if (test.manifold.count > 0) {
+        add_motion(state, links, b_in_a, frame_of(a), approach);
+        pair.tested_at.position +=
+            rotate(a.rotation, follow_approach(approach, test.manifold, pair.cache));
+    }
+
     if (test.manifold.count == 0) {
         pair.slack = test.manifold.clearance - tuning::speculative_distance_m;
     } else if (a.radius > 0 || b.radius > 0) {

@@ -18,6 +18,7 @@ isostep_add_test(world
     motion_test.cpp
     ray_test.cpp
     rollback_test.cpp
+    seam_test.cpp
     seat_test.cpp
     sleep_test.cpp
     snapshot_test.cpp

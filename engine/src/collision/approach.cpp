@@ -1,0 +1,50 @@
+#include "collision/approach.hpp"
+
+#include <algorithm>
+
+#include "tuning.hpp"
+
+namespace isostep {
+namespace {
+
+const ManifoldPoint& deepest_of(const Manifold& manifold) {
+    return *std::min_element(
+        manifold.points.begin(), manifold.points.begin() + manifold.count,
+        [](const auto& a, const auto& b) { return a.separation < b.separation; });
+}
+
+/// A body that pivots on the contact does not close at it, though its centre may.
+bool closes_at_contact(const Approach& approach, const Manifold& manifold) {
+    const Vec3 step =
+        approach.step + cross(approach.turn, deepest_of(manifold).position - approach.center);
+    return -dot(step, manifold.normal) >= tuning::min_approach_m;
+}
+
+}  // namespace
+
+Vec3 follow_approach(const Approach& approach, Manifold& manifold, std::uint32_t& cache) {
+    if (!closes_at_contact(approach, manifold)) {
+        return {};
+    }
+    float ticks = 0;
+    for (unsigned round = 0; round < tuning::approach_rounds && manifold.count > 0; ++round) {
+        const float closing = -dot(approach.step, manifold.normal);
+        const float gap = deepest_of(manifold).separation;
+        if (closing < tuning::min_approach_m || gap < -approach.depth / 2) {
+            break;
+        }
+        // As far as B can get before the next full test.
+        const float max_ticks =
+            1 + (tuning::speculative_distance_m + approach.depth) / length(approach.step);
+        if (ticks == max_ticks) {
+            break;
+        }
+        ticks = min(ticks + (gap + approach.depth) / closing, max_ticks);
+        const Transform moved{approach.b_in_a.position + approach.step * ticks,
+                              approach.b_in_a.rotation};
+        manifold = collide(approach.a, approach.b, moved, tuning::speculative_distance_m, cache);
+    }
+    return approach.step * ticks;
+}
+
+}  // namespace isostep
