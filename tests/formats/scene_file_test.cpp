@@ -8,6 +8,7 @@
 
 #include "formats/scratch_folder.hpp"
 #include "isostep/printable.hpp"
+#include "targets/example_scene.hpp"
 
 namespace isostep {
 namespace {
@@ -38,22 +39,7 @@ std::string wide(std::basic_string_view<Unit> text, bool big_endian) {
 }
 
 TEST(SceneFile, TheExampleIsTheSceneWrittenInCode) {
-    const Scene expected{.settings = {.gravity = {0, -10, 0}},
-                         .bodies = {{.id = 1,
-                                     .name = "ground",
-                                     .type = BodyType::static_body,
-                                     .position = {0, -0.5, 0},
-                                     .shapes = {{.geometry = Box{{50, 0.5F, 50}}}}},
-                                    {.id = 2,
-                                     .name = "ball",
-                                     .position = {0, 5, 0},
-                                     .linear_velocity = {1, 0, 0},
-                                     .angular_velocity = {0, 0, -2},
-                                     .shapes = {{.geometry = Sphere{0.5F},
-                                                 .density = 500,
-                                                 .material = {0.6F, 0.3F}}},
-                                     .bullet = true}},
-                         .script = {{.tick = 120, .commands = {DestroyBody{2}}}}};
+    const Scene expected = test::example_scene();
     const Result<SceneFile> file = SceneFile::read(ISOSTEP_SCENES "/ball.json");
     ASSERT_TRUE(file.ok()) << file.status().to_string();
     EXPECT_EQ(encode_scene(file->scene()), encode_scene(expected));
