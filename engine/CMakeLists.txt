@@ -15,22 +15,37 @@ include(src/geometry/sources.cmake)
 
 isostep_add_library(engine
   ${geometry_sources}
+  src/assets/asset.cpp
+  src/assets/asset_cooking.cpp
+  src/assets/asset_store.cpp
+  src/assets/cooker.cpp
+  src/assets/sha256.cpp
   src/codec.cpp
   src/collision/aabb_tree.cpp
   src/collision/approach.cpp
   src/collision/broad_phase.cpp
+  src/collision/contact_points.cpp
+  src/collision/continuous/placeholder.cpp
   src/collision/narrow_phase.cpp
   src/collision/pair_repair.cpp
   src/collision/proxies.cpp
-  src/collision/ray_cast.cpp
+  src/collision/sensors.cpp
+  src/collision/surface_pairs.cpp
   src/commands/admission.cpp
+  src/commands/body_edits.cpp
   src/commands/editor.cpp
+  src/commands/joint_checks.cpp
+  src/commands/joint_edits.cpp
   src/commands/seating.cpp
   src/commands/value_checks.cpp
   src/controllers/controllers.cpp
+  src/dynamics/bounds.cpp
   src/dynamics/contact_graph.cpp
+  src/dynamics/explosion.cpp
   src/dynamics/group_solver.cpp
+  src/dynamics/hits.cpp
   src/dynamics/islands.cpp
+  src/dynamics/joints/breaking.cpp
   src/dynamics/kernels/dispatch.cpp
   src/dynamics/kernels/scalar.cpp
   src/dynamics/kinematic_targets.cpp
@@ -40,30 +55,34 @@ isostep_add_library(engine
   src/dynamics/schedule.cpp
   src/dynamics/sleep.cpp
   src/dynamics/solver.cpp
+  src/event_log.cpp
   src/math/trigonometry.cpp
+  src/queries/ray_cast.cpp
   src/script.cpp
   src/snapshot/contents.cpp
   src/snapshot/rebuild.cpp
   src/snapshot/snapshot.cpp
   src/snapshot/validation.cpp
+  src/state/adjacency.cpp
   src/state/assets.cpp
   src/state/bodies.cpp
   src/state/digest.cpp
   src/state/field_check.cpp
   src/state/hash_tree.cpp
   src/state/id_map.cpp
+  src/state/joints.cpp
   src/state/names.cpp
   src/state/page_history.cpp
   src/state/save.cpp
-  src/state/sha256.cpp
   src/status.cpp
   src/step.cpp
   src/tasks/float_environment.cpp
   src/tasks/thread_pool.cpp
   src/testing.cpp
   src/world.cpp
-  src/world_queries.cpp
-  src/world_saves.cpp)
+  src/world_reads.cpp
+  src/world_saves.cpp
+  src/world_search.cpp)
 target_include_directories(isostep_engine PUBLIC include)
 target_include_directories(isostep_engine SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(isostep_engine PRIVATE isostep_engine_private Threads::Threads)

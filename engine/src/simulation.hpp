@@ -2,14 +2,20 @@
 // keeps its capacity from tick to tick, and carries nothing that could change a result.
 #pragma once
 
+#include "assets/cooker.hpp"
 #include "collision/broad_phase.hpp"
+#include "collision/continuous.hpp"
 #include "collision/narrow_phase.hpp"
 #include "collision/pair_repair.hpp"
+#include "collision/sensors.hpp"
+#include "dynamics/hits.hpp"
 #include "dynamics/islands.hpp"
 #include "dynamics/lookahead.hpp"
 #include "dynamics/schedule.hpp"
 #include "dynamics/solver.hpp"
+#include "event_log.hpp"
 #include "state/state.hpp"
+#include "stopwatch.hpp"
 #include "tasks/workers.hpp"
 
 namespace isostep {
@@ -22,13 +28,26 @@ struct Simulation {
     Workers workers;
     const Kernels* kernels = kernels_for(Simd::automatic);
 
+    /// The caller's, or else the world's own.
+    std::unique_ptr<AssetStore> own_store = std::make_unique<AssetStore>();
+    AssetStore* store = own_store.get();
+    /// Held for the scene's script, in id order.
+    AssetHandles scene_assets;
+
+    EventLog events;
+    Profile profile;
+    Stopwatch stopwatch;
+
     Disturbed disturbed;
     std::vector<Lead> leads;
     BroadPhaseScratch broad_phase;
     NarrowPhaseScratch narrow_phase;
     SolverScratch solver;
+    HitScratch hits;
+    ContinuousScratch continuous;
+    SensorScratch sensors;
 
-    // These two are found from the awake bodies and their contacts, and stand until those change.
+    // These two are found from the awake bodies, contacts and joints, and stand until those change.
     Islands islands;
     Schedule schedule;
 
@@ -36,6 +55,22 @@ struct Simulation {
     void graph_changed() {
         islands.current = false;
         schedule.current = false;
+    }
+
+    /// Call when an awake joint comes, goes or changes, or one of its bodies changes its type.
+    void joints_changed() {
+        schedule.joint_colors_current = false;
+        graph_changed();
+    }
+
+    /// Call when a restore or a load gives it another state.
+    void state_replaced() {
+        joints_changed();
+        events.clear();
+    }
+
+    [[nodiscard]] AssetSources asset_sources() const {
+        return {store, &state.assets, &scene_assets};
     }
 };
 

@@ -61,15 +61,16 @@ void shuffle_derived_state(World& world, std::uint64_t seed) {
     const FloatEnvironment environment;
     Simulation& simulation = WorldAccess::simulation(world);
     Simulation shuffled;
-    shuffled.workers = simulation.workers;
-    shuffled.kernels = simulation.kernels;
     // Odd, so never the 0 that asks for no shuffle.
     const std::uint64_t mixed = (2 * seed + 1) * 0x9E37'79B9'7F4A'7C15U;
-    if (!rebuild(contents_of(simulation.state), simulation.state.assets, mixed, shuffled).ok()) {
+    if (!rebuild(contents_of(simulation.state, SnapshotAssets::named), simulation.asset_sources(),
+                 mixed, shuffled)
+             .ok()) {
         // A world's own state breaks a rule of the engine.
         std::abort();
     }
-    simulation = std::move(shuffled);
+    simulation.state = std::move(shuffled.state);
+    simulation.joints_changed();
 }
 
 }  // namespace isostep::testing

@@ -1,4 +1,5 @@
-// The constants of the step. Changing one changes the simulation version.
+// The constants of the step. Changing one changes the simulation version. A length is in metres,
+// and is multiplied by `State::metre()` where it is used.
 #pragma once
 
 #include "math/scalar.hpp"
@@ -48,6 +49,18 @@ inline constexpr float max_speed_m_s = 400;
 /// In a tick. A ball may turn this much in each sub-step, since turning moves none of its surface.
 inline constexpr float max_turn_rad = pi / 4;
 
+/// A contact takes a body to give at least this share of its mobility along a locked axis. Else a
+/// normal that is almost along that axis would have almost no response, and fling the body.
+inline constexpr float min_locked_share = 0.01F;
+
 inline constexpr float time_to_sleep_s = 0.5F;
+
+/// A shape that is inside a sensor leaves it only at this gap, so one at its edge does not flicker.
+inline constexpr float sensor_exit_gap_m = 0.001F;
+
+// What absent fields stand for.
+inline constexpr float sleep_speed_m_s = 0.05F;
+inline constexpr float hit_speed_m_s = 1;
+inline constexpr float water_kg_m3 = 1000;
 
 }  // namespace isostep::tuning

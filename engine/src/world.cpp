@@ -1,5 +1,5 @@
-// The calls of World that change it. Those that read it are in world_queries.cpp, and saves and
-// snapshots in world_saves.cpp.
+// The calls of World that change it. Those that read it are in world_reads.cpp and
+// world_search.cpp, and saves and snapshots in world_saves.cpp.
 #include "isostep/world.hpp"
 
 #include "commands/editor.hpp"
@@ -17,6 +17,33 @@ Result<T> unless_failed(const World& world, T value) {
     return status.ok() ? Result<T>(std::move(value)) : std::move(status);
 }
 
+/// Whether a world has an asset is not state, so its lack must not decide the fate of a batch.
+Result<AssetHandles> hold_assets(const Simulation& simulation, const Frame& frame) {
+    AssetHandles held;
+    for (const AssetId& id : assets_named_by(frame)) {
+        held.push_back(simulation.asset_sources().find(parse_asset_id(id).value_or(AssetKey{})));
+        if (!held.back()) {
+            return Status{Code::failed_precondition, "batches",
+                          "name the asset " + id + ", which this world lacks"};
+        }
+    }
+    return held;
+}
+
+void count_entities(const State& state, Counters& counters) {
+    counters.bodies = state.bodies.size();
+    counters.awake_bodies = count_of(state.bodies.awake());
+    counters.shapes = state.shapes.size();
+    counters.joints = state.joints.size();
+    counters.awake_joints = count_of(state.joint_loads.awake());
+    counters.awake_contacts = count_of(state.contacts);
+    counters.awake_pairs = count_of(state.pairs);
+}
+
+Result<std::uint32_t> only_id(const Result<CreatedIds>& ids) {
+    return ids.ok() ? Result<std::uint32_t>(ids->front()) : ids.status();
+}
+
 }  // namespace
 
 World::World() : simulation_(std::make_unique<Simulation>()) {}
@@ -32,7 +59,7 @@ Result<World> World::create(const Scene& scene, const Execution& execution) {
     if (Status status = world.set_execution(execution); !status.ok()) {
         return status;
     }
-    const Result<Plan> plan = admit(world.simulation_->state, scene);
+    const Result<Plan> plan = admit(*world.simulation_, scene);
     if (!plan.ok()) {
         return plan.status();
     }
@@ -55,24 +82,38 @@ Status World::set_execution(const Execution& execution) {
     }
     simulation_->kernels = kernels;
     simulation_->workers = Workers(execution.tasks);
+    simulation_->store =
+        execution.assets != nullptr ? execution.assets : simulation_->own_store.get();
+    simulation_->stopwatch = Stopwatch(execution.now_ns);
     simulation_->schedule.current = false;
     return {};
 }
 
 Result<TickResult> World::advance(const Frame& frame) {
     const FloatEnvironment environment;
-    if (Status refusal = first_failure({status(), check_frame(simulation_->state, frame)});
+    Simulation& simulation = *simulation_;
+    const Result<AssetHandles> assets = hold_assets(simulation, frame);
+    if (Status refusal =
+            first_failure({status(), check_frame(simulation.state, frame), assets.status()});
         !refusal.ok()) {
         return refusal;
     }
-    seat_players(simulation_->state, frame);
+    simulation.stopwatch.start();
+    simulation.profile = {};
+    simulation.events.begin_stage();
+    seat_players(simulation.state, frame);
     TickResult result;
     for (const Batch& batch : frame.batches) {
         result.batches.push_back(apply(batch));
     }
     if (status().ok()) {
-        isostep::step(*simulation_);
+        isostep::step(simulation);
     }
+    simulation.events.end_stage();
+    simulation.events.end_tick();
+    result.events = simulation.events.events();
+    simulation.profile.times = simulation.stopwatch.times();
+    count_entities(simulation.state, simulation.profile.counters);
     return unless_failed(*this, std::move(result));
 }
 
@@ -80,7 +121,7 @@ bool World::step() { return advance({.tick = tick() + 1}).ok(); }
 
 Result<CreatedIds> World::apply(const Batch& batch) {
     const FloatEnvironment environment;
-    Result<Plan> plan = status().ok() ? admit(simulation_->state, batch) : status();
+    Result<Plan> plan = status().ok() ? admit(*simulation_, batch) : status();
     if (!plan.ok()) {
         return plan.status();
     }
@@ -97,12 +138,8 @@ Status World::status() const {
                 " pairs of shapes overlap, the limit max_pairs; are many bodies in one place?"};
 }
 
-Result<BodyId> World::create_body(const BodyDef& body) {
-    const Result<CreatedIds> ids = apply({{body}});
-    if (!ids.ok()) {
-        return ids.status();
-    }
-    return ids->front();
-}
+Result<BodyId> World::create_body(const BodyDef& body) { return only_id(apply({{body}})); }
+
+Result<JointId> World::create_joint(const JointDef& joint) { return only_id(apply({{joint}})); }
 
 }  // namespace isostep

@@ -15,11 +15,13 @@ bool Save::empty() const { return state_ == nullptr; }
 
 Tick Save::tick() const { return empty() ? 0 : state_->tick; }
 
-std::string Save::snapshot() const {
+std::string Save::snapshot(SnapshotAssets assets) const {
     World world;
     world.restore(*this);
-    return world.snapshot();
+    return world.snapshot(assets);
 }
+
+AssetHandles Save::assets() const { return empty() ? AssetHandles{} : assets_of(*state_->assets); }
 
 std::size_t World::save(Save& into) {
     if (into.empty()) {
@@ -29,7 +31,7 @@ std::size_t World::save(Save& into) {
 }
 
 std::size_t World::restore(const Save& save) {
-    simulation_->graph_changed();
+    simulation_->state_replaced();
     if (save.empty()) {
         simulation_->state = {};
         return 0;
@@ -37,7 +39,9 @@ std::size_t World::restore(const Save& save) {
     return restore_state(*save.state_, simulation_->state);
 }
 
-std::string World::snapshot() const { return encode_snapshot(contents_of(simulation_->state)); }
+std::string World::snapshot(SnapshotAssets assets) const {
+    return encode_snapshot(contents_of(simulation_->state, assets));
+}
 
 Status World::load(std::string_view snapshot) {
     const FloatEnvironment environment;

@@ -3,36 +3,14 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "isostep/limits.hpp"
-#include "isostep/vectors.hpp"
+#include "isostep/geometry.hpp"
 
 namespace isostep {
 
 /// Never 0. In a definition, 0 asks the world to assign one.
 using BodyId = std::uint32_t;
-
-/// The bounds that several messages share.
-namespace allowed {
-inline constexpr Allowed position = plus_minus(limits::max_coordinate_m);
-inline constexpr Allowed size = between(limits::min_size_m, limits::max_size_m);
-inline constexpr Allowed offset = plus_minus(limits::max_size_m);
-inline constexpr Allowed density = between(limits::min_density_kg_m3, limits::max_density_kg_m3);
-inline constexpr Allowed mass = between(limits::min_mass_kg, limits::max_mass_kg);
-inline constexpr Allowed inertia = plus_minus(limits::max_inertia_kg_m2);
-inline constexpr Allowed velocity = plus_minus(limits::max_velocity);
-inline constexpr Allowed load = plus_minus(limits::max_load);
-inline constexpr Allowed gravity = plus_minus(limits::max_gravity_m_s2);
-inline constexpr Allowed gravity_scale = plus_minus(limits::max_gravity_scale);
-inline constexpr Allowed damping = between(0, limits::max_damping_per_s);
-inline constexpr Allowed friction = between(0, limits::max_friction);
-inline constexpr Allowed restitution = between(0, 1);
-inline constexpr Allowed speed = between(0, limits::max_velocity);
-inline constexpr Allowed name = up_to(limits::max_name_bytes);
-inline constexpr Allowed body_type = between(1, 3);
-}  // namespace allowed
 
 enum class BodyType : std::uint8_t {
     /// Never moves, unless teleported.
@@ -42,85 +20,50 @@ enum class BodyType : std::uint8_t {
     dynamic = 3,
 };
 
-struct Sphere {
-    float radius = 0;  ///< m
-
-    static constexpr auto fields() {
-        return FieldList{field(1, "radius", &Sphere::radius, allowed::size)};
-    }
-};
-
-/// Lies along the shape's Y axis.
-struct Capsule {
-    float radius = 0;       ///< m
-    float half_height = 0;  ///< From the middle to the centre of either cap, m.
-
-    static constexpr auto fields() {
-        return FieldList{field(1, "radius", &Capsule::radius, allowed::size),
-                         field(2, "half_height", &Capsule::half_height, allowed::size)};
-    }
-};
-
-struct Box {
-    Vec3 half_extents{};  ///< m
-
-    static constexpr auto fields() {
-        return FieldList{field(1, "half_extents", &Box::half_extents, allowed::size)};
-    }
-};
-
-/// The convex hull of some points, which must span a volume.
-struct Hull {
-    std::vector<Vec3> points{};  ///< m
-
-    static constexpr auto fields() {
-        return FieldList{field(1, "points", &Hull::points,
-                               {-limits::max_size_m, limits::max_size_m, limits::max_hull_points})};
-    }
-};
-
-using Geometry = std::variant<std::monostate, Sphere, Capsule, Box, Hull>;
-
-struct Material {
-    /// A contact takes the geometric mean of its two shapes' values.
-    float friction = 0.6F;
-    /// A contact takes the larger of its two shapes' values.
-    float restitution = 0;
-
-    static constexpr auto fields() {
-        return FieldList{field(1, "friction", &Material::friction, allowed::friction),
-                         field(2, "restitution", &Material::restitution, allowed::restitution)};
-    }
-};
-
-/// Two shapes collide if each one's mask has a bit of the other's category. A shared group
-/// overrides that: a positive one always collides and a negative one never does.
-struct Filter {
-    std::uint64_t category = 1;
-    std::uint64_t mask = ~std::uint64_t{0};
-    std::int32_t group = 0;
-
-    static constexpr auto fields() {
-        return FieldList{field(1, "category", &Filter::category), field(2, "mask", &Filter::mask),
-                         field(3, "group", &Filter::group)};
-    }
-};
-
 struct ShapeDef {
     Geometry geometry{};
-    Vec3 position{};       ///< Within the body, m.
-    Quat rotation{};       ///< Within the body.
-    float density = 1000;  ///< kg/m^3
+    Vec3 position{};  ///< Within the body, m.
+    Quat rotation{};  ///< Within the body.
+    /// Along the shape's own axes. A negative factor mirrors. A sphere, a capsule and a compound
+    /// take only one positive factor for all axes.
+    Vec3 scale{1, 1, 1};
+    /// kg/m^3. Absent, it is that of water.
+    std::optional<float> density{};
     Material material{};
     Filter filter{};
+    /// A sensor reports the shapes that enter and leave it. It has no mass and stops nothing.
+    bool sensor = false;
+    /// Its contacts and hits are reported even if `Settings::contact_events` is off.
+    bool contact_events = false;
 
     static constexpr auto fields() {
-        return FieldList{one_of(20, &ShapeDef::geometry, "sphere", "capsule", "box", "hull"),
+        return FieldList{geometry_field(&ShapeDef::geometry),
                          field(1, "position", &ShapeDef::position, allowed::offset),
                          field(2, "rotation", &ShapeDef::rotation),
                          field(3, "density", &ShapeDef::density, allowed::density),
                          field(4, "material", &ShapeDef::material),
-                         field(5, "filter", &ShapeDef::filter)};
+                         field(5, "filter", &ShapeDef::filter),
+                         field(6, "scale", &ShapeDef::scale, allowed::scale),
+                         field(7, "sensor", &ShapeDef::sensor),
+                         field(8, "contact_events", &ShapeDef::contact_events)};
+    }
+};
+
+/// The world axes along and about which a dynamic body cannot move.
+struct MotionLocks {
+    bool linear_x = false;
+    bool linear_y = false;
+    bool linear_z = false;
+    bool angular_x = false;
+    bool angular_y = false;
+    bool angular_z = false;
+
+    static constexpr auto fields() {
+        using R = MotionLocks;
+        return FieldList{
+            field(1, "linear_x", &R::linear_x),   field(2, "linear_y", &R::linear_y),
+            field(3, "linear_z", &R::linear_z),   field(4, "angular_x", &R::angular_x),
+            field(5, "angular_y", &R::angular_y), field(6, "angular_z", &R::angular_z)};
     }
 };
 
@@ -141,11 +84,17 @@ struct BodyDef {
     float linear_damping = 0;   ///< 1/s
     float angular_damping = 0;  ///< 1/s
     float gravity_scale = 1;
-    /// Asks for continuous collision against moving bodies. Stored; the step does not act on it.
+    /// A fast body never passes through a static one. A bullet passes through no body at all.
     bool bullet = false;
     bool can_sleep = true;
-    /// The body is ready to sleep once no point of it has been faster for half a second, m/s.
-    float sleep_speed = 0.05F;
+    /// The body is ready to sleep once no point of it has been faster for half a second. Absent, it
+    /// is 0.05 m/s.
+    std::optional<float> sleep_speed{};
+    MotionLocks locks{};
+    /// For a wheel: it may turn 45 degrees in each sub-step, instead of in each tick.
+    bool fast_spin = false;
+    /// A disabled body keeps its state, and neither moves, collides nor is found by queries.
+    bool enabled = true;
 
     static constexpr auto fields() {
         return FieldList{
@@ -165,7 +114,10 @@ struct BodyDef {
             field(14, "gravity_scale", &BodyDef::gravity_scale, allowed::gravity_scale),
             field(15, "bullet", &BodyDef::bullet),
             field(16, "can_sleep", &BodyDef::can_sleep),
-            field(17, "sleep_speed", &BodyDef::sleep_speed, allowed::speed)};
+            field(17, "sleep_speed", &BodyDef::sleep_speed, allowed::speed),
+            field(18, "locks", &BodyDef::locks),
+            field(19, "fast_spin", &BodyDef::fast_spin),
+            field(20, "enabled", &BodyDef::enabled)};
     }
 };
 
@@ -179,6 +131,7 @@ struct BodyState {
     Quat rotation{};
     Vec3 linear_velocity{};
     Vec3 angular_velocity{};
+    bool enabled = false;
 
     static constexpr auto fields() {
         return FieldList{field(1, "id", &BodyState::id),
@@ -188,7 +141,8 @@ struct BodyState {
                          field(5, "position", &BodyState::position),
                          field(6, "rotation", &BodyState::rotation),
                          field(7, "linear_velocity", &BodyState::linear_velocity),
-                         field(8, "angular_velocity", &BodyState::angular_velocity)};
+                         field(8, "angular_velocity", &BodyState::angular_velocity),
+                         field(9, "enabled", &BodyState::enabled)};
     }
 };
 

@@ -8,9 +8,10 @@
 #include <variant>
 #include <vector>
 
-#include "isostep/body.hpp"
+#include "isostep/assets.hpp"
+#include "isostep/joint.hpp"
 #include "isostep/seat.hpp"
-#include "isostep/status.hpp"
+#include "isostep/settings.hpp"
 
 namespace isostep {
 
@@ -103,9 +104,32 @@ struct ApplyImpulse {
     }
 };
 
+/// Pushes each dynamic shape near a point away from it, at the shape's nearest point.
+struct Explode {
+    Position position{};
+    /// Shapes within this distance take the whole impulse, m.
+    float radius = 0;
+    /// Beyond the radius, the impulse fades to nothing over this distance, m.
+    float falloff = 0;
+    /// On each square metre of a shape's outline as seen from the point, N s/m^2. Negative pulls.
+    float impulse_per_area = 0;
+    /// Only shapes whose category has one of these bits are pushed.
+    std::uint64_t mask = ~std::uint64_t{0};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "position", &Explode::position, allowed::position),
+                         field(2, "radius", &Explode::radius, allowed::size_or_zero),
+                         field(3, "falloff", &Explode::falloff, allowed::size_or_zero),
+                         field(4, "impulse_per_area", &Explode::impulse_per_area, allowed::load),
+                         field(5, "mask", &Explode::mask)};
+    }
+};
+
 struct ChangeBody {
     BodyId id = 0;
     std::optional<std::string> name{};
+    /// A body that becomes static loses its velocity.
+    std::optional<BodyType> type{};
     std::optional<float> mass{};
     std::optional<Vec3> center_of_mass{};
     std::optional<Inertia> inertia{};
@@ -115,11 +139,15 @@ struct ChangeBody {
     std::optional<bool> bullet{};
     std::optional<bool> can_sleep{};
     std::optional<float> sleep_speed{};
+    std::optional<MotionLocks> locks{};
+    std::optional<bool> fast_spin{};
+    std::optional<bool> enabled{};
 
     static constexpr auto fields() {
         return FieldList{
             field(1, "id", &ChangeBody::id),
             field(2, "name", &ChangeBody::name, allowed::name),
+            field(3, "type", &ChangeBody::type, allowed::body_type),
             field(9, "mass", &ChangeBody::mass, allowed::mass),
             field(10, "center_of_mass", &ChangeBody::center_of_mass, allowed::offset),
             field(11, "inertia", &ChangeBody::inertia, allowed::inertia),
@@ -128,10 +156,14 @@ struct ChangeBody {
             field(14, "gravity_scale", &ChangeBody::gravity_scale, allowed::gravity_scale),
             field(15, "bullet", &ChangeBody::bullet),
             field(16, "can_sleep", &ChangeBody::can_sleep),
-            field(17, "sleep_speed", &ChangeBody::sleep_speed, allowed::speed)};
+            field(17, "sleep_speed", &ChangeBody::sleep_speed, allowed::speed),
+            field(18, "locks", &ChangeBody::locks),
+            field(19, "fast_spin", &ChangeBody::fast_spin),
+            field(20, "enabled", &ChangeBody::enabled)};
     }
 };
 
+/// Of a compound it changes every child, and of a mesh or a height field material number 0.
 struct ChangeShape {
     BodyId body_id = 0;
     /// The shape's number within its body.
@@ -140,25 +172,74 @@ struct ChangeShape {
     std::optional<float> friction{};
     std::optional<float> restitution{};
     std::optional<Filter> filter{};
+    std::optional<float> rolling_resistance{};
+    std::optional<Vec3> surface_velocity{};
+    /// All of the material. The single properties above apply after it.
+    std::optional<Material> material{};
+    std::optional<bool> contact_events{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "body_id", &ChangeShape::body_id),
-                         field(2, "shape", &ChangeShape::shape),
-                         field(3, "density", &ChangeShape::density, allowed::density),
-                         field(4, "friction", &ChangeShape::friction, allowed::friction),
-                         field(5, "restitution", &ChangeShape::restitution, allowed::restitution),
-                         field(6, "filter", &ChangeShape::filter)};
+        using R = ChangeShape;
+        return FieldList{field(1, "body_id", &R::body_id),
+                         field(2, "shape", &R::shape),
+                         field(3, "density", &R::density, allowed::density),
+                         field(4, "friction", &R::friction, allowed::friction),
+                         field(5, "restitution", &R::restitution, allowed::restitution),
+                         field(6, "filter", &R::filter),
+                         field(7, "rolling_resistance", &R::rolling_resistance, allowed::friction),
+                         field(8, "surface_velocity", &R::surface_velocity, allowed::velocity),
+                         field(9, "material", &R::material),
+                         field(10, "contact_events", &R::contact_events)};
     }
+};
+
+/// It wakes both bodies.
+struct ChangeJoint {
+    JointId id = 0;
+    /// Replaces the kind with all its limits, springs and motors, unless it is unset.
+    JointKind kind{};
+    std::optional<JointFrame> frame_a{};
+    std::optional<JointFrame> frame_b{};
+    std::optional<bool> collide{};
+    std::optional<float> break_force{};
+    std::optional<float> break_torque{};
+    std::optional<float> frequency{};
+    std::optional<float> damping_ratio{};
+
+    static constexpr auto fields() {
+        using R = ChangeJoint;
+        return FieldList{field(1, "id", &R::id),
+                         or_unset(joint_kind_field(&R::kind)),
+                         field(4, "frame_a", &R::frame_a),
+                         field(5, "frame_b", &R::frame_b),
+                         field(7, "collide", &R::collide),
+                         field(8, "break_force", &R::break_force, allowed::strength),
+                         field(9, "break_torque", &R::break_torque, allowed::strength),
+                         field(10, "frequency", &R::frequency, allowed::joint_frequency),
+                         field(11, "damping_ratio", &R::damping_ratio, allowed::damping_ratio)};
+    }
+};
+
+struct DestroyJoint {
+    JointId id = 0;
+
+    static constexpr auto fields() { return FieldList{field(1, "id", &DestroyJoint::id)}; }
 };
 
 /// Wakes every body.
 struct ChangeSettings {
     std::optional<Vec3> gravity{};
     std::optional<bool> can_sleep{};
+    std::optional<Bounds> bounds{};
+    std::optional<bool> contact_events{};
+    std::optional<float> hit_speed{};
 
     static constexpr auto fields() {
         return FieldList{field(1, "gravity", &ChangeSettings::gravity, allowed::gravity),
-                         field(4, "can_sleep", &ChangeSettings::can_sleep)};
+                         field(4, "can_sleep", &ChangeSettings::can_sleep),
+                         field(6, "bounds", &ChangeSettings::bounds),
+                         field(7, "contact_events", &ChangeSettings::contact_events),
+                         field(8, "hit_speed", &ChangeSettings::hit_speed, allowed::speed)};
     }
 };
 
@@ -180,12 +261,12 @@ struct DestroySeat {
     static constexpr auto fields() { return FieldList{field(1, "id", &DestroySeat::id)}; }
 };
 
-/// One of the actions above. A `BodyDef` or a `SeatDef` creates what it describes.
+/// One of the actions above. A `BodyDef`, a `SeatDef` or a `JointDef` creates what it describes.
 struct Command {
-    using Action =
-        std::variant<std::monostate, BodyDef, DestroyBody, TeleportBody, SetVelocity,
-                     SetKinematicTarget, ApplyForce, ApplyTorque, ApplyImpulse, ChangeBody,
-                     ChangeShape, ChangeSettings, SeatDef, ChangeSeat, DestroySeat>;
+    using Action = std::variant<std::monostate, BodyDef, DestroyBody, TeleportBody, SetVelocity,
+                                SetKinematicTarget, ApplyForce, ApplyTorque, ApplyImpulse,
+                                ChangeBody, ChangeShape, ChangeSettings, SeatDef, ChangeSeat,
+                                DestroySeat, JointDef, ChangeJoint, DestroyJoint, Explode>;
     Action action;
 
     Command() = default;
@@ -197,7 +278,8 @@ struct Command {
         return FieldList{one_of(1, &Command::action, "create_body", "destroy_body", "teleport_body",
                                 "set_velocity", "set_kinematic_target", "apply_force",
                                 "apply_torque", "apply_impulse", "change_body", "change_shape",
-                                "change_settings", "create_seat", "change_seat", "destroy_seat")};
+                                "change_settings", "create_seat", "change_seat", "destroy_seat",
+                                "create_joint", "change_joint", "destroy_joint", "explode")};
     }
 };
 
@@ -211,10 +293,12 @@ struct Batch {
     }
 };
 
-/// The id of each body and seat that a batch created, in the order of its commands.
+/// The id of each body, seat and joint that a batch created, in the order of its commands.
 using CreatedIds = std::vector<std::uint32_t>;
 
-/// Checks all that can be known without a world: numbers, sizes, rotations and hulls.
-Status check(const Batch& batch);
+/// Checks all that can be known without a world: numbers, sizes, rotations, geometry, and that the
+/// store has each asset that is named. Returns every asset that the batch uses. While those are
+/// held, a world with this store applies the batch without cooking.
+Result<AssetHandles> check(const Batch& batch, AssetStore& store);
 
 }  // namespace isostep

@@ -52,12 +52,19 @@ struct OneOf {
     std::uint32_t first_number;
     std::array<const char*, Count> names;
     T Owner::* member;
+    bool required = true;
 };
 
 template <class Owner, class T, class... Names>
 constexpr OneOf<Owner, T, sizeof...(Names)> one_of(std::uint32_t first_number, T Owner::* member,
                                                    Names... names) {
     return {first_number, {names...}, member};
+}
+
+template <class Owner, class T, std::size_t Count>
+constexpr OneOf<Owner, T, Count> or_unset(OneOf<Owner, T, Count> entry) {
+    entry.required = false;
+    return entry;
 }
 
 /// What `fields()` returns. Every file that includes these headers compiles every list, and this

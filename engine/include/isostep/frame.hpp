@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "isostep/commands.hpp"
+#include "isostep/events.hpp"
 
 namespace isostep {
 
@@ -45,9 +46,15 @@ struct Frame {
 struct TickResult {
     /// One for each batch of the frame. A rejected batch changed nothing, and the tick went on.
     std::vector<Result<CreatedIds>> batches{};
+    /// Those of each batch in turn, and then those of the step.
+    std::vector<Event> events{};
 };
 
 Status check(const Input& input);
+
+/// The assets that the frame's commands name, each once and in id order. A world needs them all
+/// before it takes the frame.
+std::vector<AssetId> assets_named_by(const Frame& frame);
 
 /// The protobuf bytes of `isostep.v1.Frame`.
 std::string encode_frame(const Frame& frame);

@@ -13,8 +13,8 @@ inline constexpr std::uint32_t simulation_version = 1;
 
 using Hash = std::uint64_t;
 
-/// A kind of entity. Seats are found by their own id, the header by 0, and the rest by a body's id:
-/// for a pair or a contact, the lower of the two.
+/// A kind of entity. Seats, joints and their loads are found by their own id, the header by 0, and
+/// the rest by a body's id: for a pair, a contact or an overlap, the lower of the two.
 enum class Section : std::uint8_t {
     header,  ///< The tick, the settings and the id counters.
     bodies,
@@ -25,8 +25,11 @@ enum class Section : std::uint8_t {
     proxies,   ///< The shapes' fat boxes.
     pairs,     ///< Shapes whose fat boxes overlap, but which do not touch.
     contacts,  ///< Shapes that touch.
+    joints,
+    joint_loads,  ///< The impulses that the joints bear.
+    overlaps,     ///< Shapes that are inside a sensor.
 };
-inline constexpr std::size_t section_count = 9;
+inline constexpr std::size_t section_count = 12;
 
 /// The ids from `first` to `last`, both included.
 struct IdRange {

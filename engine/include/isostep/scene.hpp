@@ -9,21 +9,6 @@
 
 namespace isostep {
 
-struct Settings {
-    Vec3 gravity{0, -9.81F, 0};    ///< m/s^2
-    std::uint32_t tick_rate = 60;  ///< Ticks a second.
-    std::uint32_t substeps = 4;    ///< Solver steps in each tick.
-    bool can_sleep = true;
-
-    static constexpr auto fields() {
-        return FieldList{
-            field(1, "gravity", &Settings::gravity, allowed::gravity),
-            field(2, "tick_rate", &Settings::tick_rate, between(1, limits::max_tick_rate_hz)),
-            field(3, "substeps", &Settings::substeps, between(1, limits::max_substeps)),
-            field(4, "can_sleep", &Settings::can_sleep)};
-    }
-};
-
 /// One batch of the frame of `tick`.
 struct ScriptEntry {
     Tick tick = 0;
@@ -39,15 +24,20 @@ struct ScriptEntry {
 struct Scene {
     Settings settings{};
     std::vector<BodyDef> bodies{};
+    std::vector<JointDef> joints{};
     std::vector<SeatDef> seats{};
     /// Not part of a world's state: whoever makes the frames puts it in them, through `Script`.
     std::vector<ScriptEntry> script{};
+    /// Geometry that the shapes of the bodies and of the script use by its name or id.
+    std::vector<AssetDef> assets{};
 
     static constexpr auto fields() {
         return FieldList{field(1, "settings", &Scene::settings),
                          field(2, "bodies", &Scene::bodies, up_to(limits::max_bodies)),
                          field(3, "seats", &Scene::seats, up_to(limits::max_seats)),
-                         field(4, "script", &Scene::script, up_to(limits::max_script_entries))};
+                         field(4, "script", &Scene::script, up_to(limits::max_script_entries)),
+                         field(5, "joints", &Scene::joints, up_to(limits::max_joints)),
+                         field(6, "assets", &Scene::assets, up_to(limits::max_scene_assets))};
     }
 };
 
@@ -55,7 +45,9 @@ struct Scene {
 class Script {
 public:
     Script() = default;
-    explicit Script(std::vector<ScriptEntry> entries);
+    /// Where a command has the name of one of `assets`, the frame gets its id.
+    explicit Script(std::vector<ScriptEntry> entries, const std::vector<AssetDef>& assets = {});
+    explicit Script(const Scene& scene) : Script(scene.script, scene.assets) {}
 
     /// Appends a batch to `frame` for each entry of its tick, in the scene's order. Returns the
     /// index of each of those entries in the scene's script.

@@ -10,6 +10,8 @@
 
 namespace isostep {
 
+class AssetStore;
+
 /// A borrowed callable that takes a task's index. Passing one allocates nothing.
 class TaskRef {
 public:
@@ -80,6 +82,12 @@ struct Execution {
     /// Borrowed, and must outlive its use. Without one, the calling thread does all the work.
     TaskSystem* tasks = nullptr;
     Simd simd = Simd::automatic;
+    /// Borrowed likewise. Without one, the world shares assets with no other, and knows only those
+    /// of its scene, its snapshot and its shapes.
+    AssetStore* assets = nullptr;
+    /// Reads a monotonic clock, for `World::profile`. isostep/steady_clock.hpp has one. Without
+    /// one, every time there is 0.
+    std::uint64_t (*now_ns)() = nullptr;
 };
 
 }  // namespace isostep

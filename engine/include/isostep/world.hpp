@@ -3,11 +3,13 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "isostep/hash.hpp"
+#include "isostep/profile.hpp"
 #include "isostep/queries.hpp"
 #include "isostep/scene.hpp"
 #include "isostep/tasks.hpp"
@@ -16,6 +18,13 @@ namespace isostep {
 
 struct SavedState;
 struct Simulation;
+
+/// Whether a snapshot carries its assets' bytes, or only names them. One that carries them loads
+/// anywhere. One that names them is small, and loads where they are known.
+enum class SnapshotAssets : std::uint8_t { carried, named };
+
+/// The assets that a snapshot names and does not carry, in id order.
+Result<std::vector<AssetId>> assets_named_by_snapshot(std::string_view snapshot);
 
 /// A world's whole state at one moment, in memory. It shares what did not change with earlier
 /// saves, does not depend on its world, and may be read from any number of threads.
@@ -30,7 +39,9 @@ public:
     [[nodiscard]] bool empty() const;
     [[nodiscard]] Tick tick() const;
     /// The snapshot that the world would have given. Call this to encode one off the tick.
-    [[nodiscard]] std::string snapshot() const;
+    [[nodiscard]] std::string snapshot(SnapshotAssets assets = SnapshotAssets::carried) const;
+    /// Those that its shapes use, in id order.
+    [[nodiscard]] AssetHandles assets() const;
 
 private:
     friend class World;
@@ -55,8 +66,9 @@ public:
     /// Fails if this processor lacks the instructions asked for.
     Status set_execution(const Execution& execution);
 
-    /// Applies the frame and steps one tick. Fails if the frame is not for the next tick or its
-    /// seats or inputs are wrong. A bad batch fails alone, in the result.
+    /// Applies the frame and steps one tick. Fails if the frame is not for the next tick, its
+    /// seats or inputs are wrong, or it names an asset that is not here: another peer may have that
+    /// one. A bad batch fails alone, in the result.
     Result<TickResult> advance(const Frame& frame);
     /// Advances by an empty frame. Returns false if the world has failed.
     bool step();
@@ -64,6 +76,14 @@ public:
     Result<CreatedIds> apply(const Batch& batch);
     /// Applies a batch that creates one body.
     Result<BodyId> create_body(const BodyDef& body);
+    /// Applies a batch that creates one joint.
+    Result<JointId> create_joint(const JointDef& joint);
+
+    /// Those of the last tick, with those of `apply` since the tick before it. They are no state: a
+    /// restore or a load leaves none.
+    [[nodiscard]] const std::vector<Event>& events() const;
+    /// Of the last tick.
+    [[nodiscard]] const Profile& profile() const;
 
     /// A world fails when more shapes overlap than `limits::max_pairs` allows. That happens at the
     /// same call on every peer, and leaves the call half done. From then on the world refuses
@@ -71,19 +91,28 @@ public:
     [[nodiscard]] Status status() const;
 
     [[nodiscard]] Tick tick() const;
+    /// With `hit_speed` filled in.
     [[nodiscard]] const Settings& settings() const;
     [[nodiscard]] std::size_t body_count() const;
     [[nodiscard]] std::size_t awake_body_count() const;
     [[nodiscard]] std::optional<BodyState> body(BodyId id) const;
     [[nodiscard]] std::optional<MassProperties> mass_properties(BodyId id) const;
+    [[nodiscard]] std::optional<JointState> joint(JointId id) const;
     // These lists are in id order.
     [[nodiscard]] std::vector<BodyState> bodies() const;
+    [[nodiscard]] std::vector<JointState> joints() const;
     [[nodiscard]] const std::vector<SeatState>& seats() const;
     [[nodiscard]] std::vector<ContactState> contacts() const;
+    [[nodiscard]] std::vector<SensorOverlap> sensor_overlaps() const;
+    /// Those that its shapes use, and those of the scene that it was created from.
+    [[nodiscard]] AssetHandles assets() const;
 
-    /// The first shape that the ray enters; of several at once, the one with the least id. A ray
-    /// does not hit a shape that it starts inside.
-    [[nodiscard]] Result<std::optional<RayHit>> cast_ray(const Ray& ray) const;
+    [[nodiscard]] Result<QueryResult> query(const Query& query) const;
+    /// Answers each alone, forked over the world's task system.
+    [[nodiscard]] std::vector<Result<QueryResult>> query(std::span<const Query> queries) const;
+    /// The query for a ray's first hit, in short.
+    [[nodiscard]] Result<std::optional<Hit>> cast_ray(const Ray& ray,
+                                                      const QueryFilter& filter = {}) const;
 
     /// The root of the hash tree. It costs nothing for static and sleeping bodies.
     [[nodiscard]] Hash hash() const;
@@ -97,7 +126,7 @@ public:
     std::size_t restore(const Save& save);
 
     /// The portable form of the state: the protobuf bytes of `isostep.v1.Snapshot`.
-    [[nodiscard]] std::string snapshot() const;
+    [[nodiscard]] std::string snapshot(SnapshotAssets assets = SnapshotAssets::carried) const;
     /// Takes on the state of a snapshot, after checking its checksum, values, references and hash.
     Status load(std::string_view snapshot);
 

@@ -22,6 +22,8 @@ struct Approach {
     Vec3 turn{};
     /// The overlap that counts as a meeting.
     float depth = 0;
+    /// In the world's unit.
+    float metre = 1;
 };
 
 /// Replaces `manifold`, which `collide` gave for the shapes where they are, with that of their

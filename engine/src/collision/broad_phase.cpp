@@ -12,7 +12,7 @@ void update_box(State& state, std::uint32_t index, BroadPhaseScratch::Before& be
     const WorldBox tight = tight_box(state, body, state.shapes[proxy.shape]);
     before = {proxy.box, !contains(proxy.box, tight)};
     if (before.moved) {
-        proxy.box = fat_box(body, tight);
+        proxy.box = fat_box(state, body, tight);
     }
 }
 
@@ -77,6 +77,7 @@ void move_proxies(Simulation& simulation) {
         total.fetch_add(found.size() - start, std::memory_order_relaxed);
     });
     drain_into(state.pairs, scratch.by_worker, &BroadPhaseScratch::Found::pairs);
+    simulation.profile.counters.moved_shapes = count_of(scratch.moved);
     scratch.moved.clear();
 }
 

@@ -31,8 +31,8 @@ struct Manifold {
 /// Finds up to four points at which the shapes overlap or are within `margin` of each other.
 ///
 /// `cache` remembers the deciding features between calls for one pair, and starts at 0. It is
-/// stored in snapshots, so every value is safe to pass.
+/// stored in snapshots, so every value is safe to pass. `metre` is one metre in the world's unit.
 Manifold collide(const Convex& a, const Convex& b, const Transform& b_in_a, float margin,
-                 std::uint32_t& cache);
+                 std::uint32_t& cache, float metre = 1);
 
 }  // namespace isostep

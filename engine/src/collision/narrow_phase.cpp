@@ -1,7 +1,9 @@
 #include "collision/narrow_phase.hpp"
 
 #include "collision/approach.hpp"
+#include "collision/contact_points.hpp"
 #include "collision/proxies.hpp"
+#include "collision/surface_pairs.hpp"
 #include "simulation.hpp"
 #include "tuning.hpp"
 
@@ -33,84 +35,38 @@ void add_motion(const State& state, const PairLinks& links, const Transform& b_i
     approach.turn = unrotate(axes, b.angular_velocity - a.angular_velocity) * state.tick_seconds();
 }
 
-/// The outcome of a full test, with what is needed to store it.
-struct Test {
-    const Shape* a;
-    const Shape* b;
-    Manifold manifold;
-};
-
-Test test_in_full(const State& state, PairRecord& pair, const PairLinks& links,
-                  const Transform& b_in_a) {
-    const Shape& a = state.shapes[state.proxies[links.proxy_a].shape];
-    const Shape& b = state.shapes[state.proxies[links.proxy_b].shape];
-    Approach approach{
-        .a = state.convex_of(a),
-        .b = state.convex_of(b),
-        .b_in_a = relative(frame_of(a), b_in_a * frame_of(b)),
-        .depth = min(tuning::meeting_depth_m, tuning::meeting_share_of_reach * b.reach)};
-    Test test{&a, &b,
-              collide(approach.a, approach.b, approach.b_in_a, tuning::speculative_distance_m,
-                      pair.cache)};
+/// For two convex shapes. The manifold is in the frame of shape A.
+Manifold test_in_full(const State& state, PairRecord& pair, const PairLinks& links,
+                      const Transform& b_in_a) {
+    const Shape& a = state.shape_of(links.proxy_a);
+    const Shape& b = state.shape_of(links.proxy_b);
+    const float margin = tuning::speculative_distance_m * state.metre();
+    Approach approach{.a = state.convex_of(a),
+                      .b = state.convex_of(b),
+                      .b_in_a = relative(frame_of(a), b_in_a * frame_of(b)),
+                      .depth = min(tuning::meeting_depth_m * state.metre(),
+                                   tuning::meeting_share_of_reach * b.reach),
+                      .metre = state.metre()};
+    Manifold manifold =
+        collide(approach.a, approach.b, approach.b_in_a, margin, pair.cache, state.metre());
     pair.tested_at = b_in_a;
-    if (test.manifold.count > 0) {
+    if (manifold.count > 0) {
         add_motion(state, links, b_in_a, frame_of(a), approach);
         pair.tested_at.position +=
-            rotate(a.rotation, follow_approach(approach, test.manifold, pair.cache));
+            rotate(a.rotation, follow_approach(approach, manifold, pair.cache));
     }
-
-    if (test.manifold.count == 0) {
-        pair.slack = test.manifold.clearance - tuning::speculative_distance_m;
-    } else if (a.radius > 0 || b.radius > 0) {
-        // A round shape rolls, so its point does not stay fixed in it.
-        pair.slack = 0;
-    } else {
-        pair.slack = min(tuning::speculative_distance_m, tuning::retest_share_of_reach * b.reach);
-    }
-    return test;
+    pair.slack = manifold.count == 0 ? manifold.clearance - margin : contact_slack(state, a, b);
+    return manifold;
 }
 
-/// Replaces the contact's points. One that comes from the same features keeps its impulse, and the
-/// impulse of those that are gone is shared among the rest of the new ones.
-void store_points(const Test& test, ContactRecord& contact) {
-    const Manifold& manifold = test.manifold;
-    PerPoint<float> unclaimed = contact.impulses;
-    const PerPoint<std::uint32_t> old_features = contact.features;
-    const std::uint32_t old_count = contact.point_count;
+void store(const State& state, const Manifold& manifold, Contact& contact) {
+    store_points(state, manifold,
+                 {frame_of(state.shape_of(contact.links.proxy_a)), contact.pair.tested_at},
+                 contact);
+}
 
-    contact.friction = sqrt(test.a->material.friction * test.b->material.friction);
-    contact.restitution = max(test.a->material.restitution, test.b->material.restitution);
-    contact.normal = rotate(test.a->rotation, manifold.normal);
-    contact.point_count = manifold.count;
-    contact.x = contact.y = contact.z = contact.planes = contact.impulses = {};
-    contact.features = {};
-
-    PerPoint<std::uint32_t> unmatched{};
-    std::uint32_t unmatched_count = 0;
-    for (std::uint32_t i = 0; i < manifold.count; ++i) {
-        const ManifoldPoint& point = manifold.points[i];
-        const Vec3 in_a = to_parent(frame_of(*test.a), point.position);
-        const Vec3 in_b = to_child(contact.pair.tested_at, in_a);
-        contact.x[i] = in_b.x;
-        contact.y[i] = in_b.y;
-        contact.z[i] = in_b.z;
-        contact.planes[i] = dot(contact.normal, in_a) - point.separation;
-        contact.features[i] = point.feature;
-
-        std::uint32_t old = 0;
-        while (old < old_count && old_features[old] != point.feature) {
-            ++old;
-        }
-        if (old < old_count) {
-            contact.impulses[i] = std::exchange(unclaimed[old], 0.0F);
-        } else {
-            unmatched[unmatched_count++] = i;
-        }
-    }
-    const float left = (unclaimed[0] + unclaimed[1]) + (unclaimed[2] + unclaimed[3]);
-    for (std::uint32_t i = 0; i < unmatched_count; ++i) {
-        contact.impulses[unmatched[i]] = left / static_cast<float>(unmatched_count);
-    }
+std::uint64_t both_proxies(const PairLinks& links) {
+    return (std::uint64_t{links.proxy_b} << 32U) | links.proxy_a;
 }
 
 inline Transform pose_of_b(const Simulation& simulation, const PairLinks& links) {
@@ -129,11 +85,16 @@ void update_pair(Simulation& simulation, std::uint32_t index, PairChanges& chang
     if (!has_moved(pair, now, pair.links.reach)) {
         return;
     }
-    const Test test = test_in_full(state, pair, pair.links, now);
-    if (test.manifold.count > 0) {
+    if (pair.links.on_surface) {
+        changes.on_surfaces.push_back({both_proxies(pair.links), none, index});
+        return;
+    }
+    ++changes.full_tests;
+    const Manifold manifold = test_in_full(state, pair, pair.links, now);
+    if (manifold.count > 0) {
         changes.gone_pairs.push_back(index);
         const PairRecord& record = pair;
-        store_points(test, changes.new_contacts.emplace_back(Contact{{record}, pair.links}));
+        store(state, manifold, changes.new_contacts.emplace_back(Contact{{record}, pair.links}));
     }
 }
 
@@ -148,15 +109,27 @@ void update_contact(Simulation& simulation, std::uint32_t index, PairChanges& ch
     if (!has_moved(contact.pair, now, contact.links.reach)) {
         return;
     }
-    const Test test = test_in_full(state, contact.pair, contact.links, now);
-    if (test.manifold.count > 0) {
-        store_points(test, contact);
+    if (contact.links.on_surface) {
+        changes.on_surfaces.push_back({both_proxies(contact.links), contact.manifold, index});
+        return;
+    }
+    ++changes.full_tests;
+    const Manifold manifold = test_in_full(state, contact.pair, contact.links, now);
+    if (manifold.count > 0) {
+        store(state, manifold, contact);
     } else {
         changes.gone_contacts.push_back(index);
     }
 }
 
 }  // namespace
+
+float contact_slack(const State& state, const Shape& a, const Shape& b) {
+    // A round shape rolls, so its point does not stay fixed in it.
+    return a.radius > 0 || b.radius > 0 ? 0
+                                        : min(tuning::speculative_distance_m * state.metre(),
+                                              tuning::retest_share_of_reach * b.reach);
+}
 
 void test_pairs(Simulation& simulation) {
     State& state = simulation.state;
@@ -174,6 +147,11 @@ void test_pairs(Simulation& simulation) {
                 }
             }
         });
+    test_surface_pairs(simulation);
+
+    for (PairChanges& changes : scratch.by_worker) {
+        simulation.profile.counters.full_tests += std::exchange(changes.full_tests, 0U);
+    }
     drain_into(scratch.changes.gone_pairs, scratch.by_worker, &PairChanges::gone_pairs);
     drain_into(scratch.changes.gone_contacts, scratch.by_worker, &PairChanges::gone_contacts);
     drain_into(scratch.changes.new_contacts, scratch.by_worker, &PairChanges::new_contacts);

@@ -7,6 +7,17 @@
 namespace isostep {
 
 struct Simulation;
+struct State;
+
+/// A pair or a contact on a surface that needs a full test.
+struct SurfaceEntry {
+    /// The slots of both.
+    std::uint64_t proxies = 0;
+    /// `none` for a pair.
+    std::uint32_t manifold = none;
+    /// Into the pairs or the contacts.
+    std::uint32_t index = 0;
+};
 
 /// The changes that `test_pairs` found and `update_contact_graph` makes.
 struct alignas(64) PairChanges {
@@ -16,6 +27,9 @@ struct alignas(64) PairChanges {
     std::vector<std::uint32_t> gone_contacts;
     /// Without a colour yet.
     std::vector<Contact> new_contacts;
+    /// Set aside for `test_surface_pairs`.
+    std::vector<SurfaceEntry> on_surfaces;
+    std::uint32_t full_tests = 0;
 };
 
 struct NarrowPhaseScratch {
@@ -30,5 +44,8 @@ struct NarrowPhaseScratch {
 /// contact recycling, from Box3D: the points stay fixed in the bodies, and the solver measures
 /// their gaps anew.
 void test_pairs(Simulation& simulation);
+
+/// The slack of two shapes that touch.
+float contact_slack(const State& state, const Shape& a, const Shape& b);
 
 }  // namespace isostep

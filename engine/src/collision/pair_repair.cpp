@@ -12,19 +12,39 @@ namespace {
 
 using Mark = Disturbed::Mark;
 
+Mark mark_of(const Disturbed& disturbed, const PairLinks& links) {
+    return std::max(disturbed.mark_of(links.body_a), disturbed.mark_of(links.body_b));
+}
+
 /// Returns whether the pair stays.
-bool review(const State& state, Disturbed& disturbed, PairRecord& pair, const PairLinks& links) {
-    const Mark mark = std::max(disturbed.mark_of(links.body_a), disturbed.mark_of(links.body_b));
-    if (mark == Mark::calm) {
+bool review(const State& state, Disturbed& disturbed, PairRecord& pair, PairLinks& links) {
+    if (mark_of(disturbed, links) == Mark::calm) {
         return true;
     }
-    if (mark == Mark::doomed || !boxes_overlap(state, links) ||
-        !pair_between(state, links.proxy_a, links.proxy_b)) {
+    if (!boxes_overlap(state, links) || !pair_between(state, links.proxy_a, links.proxy_b)) {
         return false;
     }
+    links = links_between(state, links.proxy_a, links.proxy_b);
     pair.slack = 0;
     disturbed.kept.push_back(key_of(pair));
     return true;
+}
+
+/// Which colours a contact may have depends on which of its bodies are dynamic.
+void recolor_retyped(Simulation& simulation) {
+    std::vector<Contact*> affected;
+    for (Contact& contact : simulation.state.contacts) {
+        if (mark_of(simulation.disturbed, contact.links) == Mark::retyped) {
+            release_color(simulation.state, contact);
+            affected.push_back(&contact);
+        }
+    }
+    std::sort(affected.begin(), affected.end(),
+              [](const Contact* a, const Contact* b) { return key_of(*a) < key_of(*b); });
+    for (Contact* contact : affected) {
+        contact->color = free_color(simulation.state, contact->links);
+        claim_color(simulation.state, *contact);
+    }
 }
 
 void review_all(Simulation& simulation) {
@@ -45,15 +65,14 @@ void review_all(Simulation& simulation) {
 }
 
 void add_missing(State& state, const Disturbed& disturbed, Slot body, Slot proxy) {
-    if (state.has_too_many_pairs()) {
+    if (state.has_too_many_pairs() || state.proxies[proxy].leaf == none) {
         return;
     }
     const bool awake = state.bodies.is_awake(body);
     const auto consider = [&](Slot other) {
         const Slot other_body = state.proxies[other].body;
-        const Mark mark = disturbed.mark_of(other_body);
         // Of two disturbed bodies, one adds the pair.
-        if (mark == Mark::doomed || (mark != Mark::calm && other_body <= body)) {
+        if (disturbed.mark_of(other_body) != Mark::calm && other_body <= body) {
             return;
         }
         const auto pair = pair_between(state, proxy, other);
@@ -94,17 +113,21 @@ bool repair_pairs(Simulation& simulation) {
     if (disturbed.bodies().empty()) {
         return false;
     }
-    const auto had_pairs = [&](Slot body) { return disturbed.mark_of(body) > Mark::created; };
-    if (std::any_of(disturbed.bodies().begin(), disturbed.bodies().end(), had_pairs)) {
+    const auto any_marked = [&](Mark least, Mark most) {
+        return std::any_of(disturbed.bodies().begin(), disturbed.bodies().end(), [&](Slot body) {
+            return disturbed.mark_of(body) >= least && disturbed.mark_of(body) <= most;
+        });
+    };
+    if (any_marked(Mark::changed, Mark::doomed)) {
         review_all(simulation);
+    }
+    if (any_marked(Mark::retyped, Mark::retyped)) {
+        recolor_retyped(simulation);
     }
     std::sort(disturbed.kept.begin(), disturbed.kept.end());
     for (const Slot body : disturbed.bodies()) {
-        if (disturbed.mark_of(body) != Mark::doomed) {
-            state.for_each_shape(body, [&](const Shape& shape) {
-                add_missing(state, disturbed, body, shape.proxy);
-            });
-        }
+        state.for_each_shape(
+            body, [&](const Shape& shape) { add_missing(state, disturbed, body, shape.proxy); });
     }
     disturbed.clear();
     return true;

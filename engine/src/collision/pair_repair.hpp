@@ -14,7 +14,7 @@ struct Simulation;
 /// The bodies whose pairs may be wrong.
 class Disturbed {
 public:
-    enum class Mark : std::uint8_t { calm, created, changed, doomed };
+    enum class Mark : std::uint8_t { calm, created, changed, retyped, doomed };
 
     void add(Slot body, Mark mark = Mark::changed);
     [[nodiscard]] Mark mark_of(Slot body) const {

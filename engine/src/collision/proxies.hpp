@@ -1,4 +1,4 @@
-// Each shape's fat box, and its leaf in the awake or the resting tree.
+// Each shape's fat box, and its leaf in one of the trees.
 #pragma once
 
 #include <optional>
@@ -10,13 +10,16 @@ namespace isostep {
 /// What the shape's proxy must contain, so that shapes near enough to touch have overlapping boxes.
 WorldBox tight_box(const State& state, const BodyRecord& body, const Shape& shape);
 /// A new box for the proxy, with room to move unless the body is static.
-WorldBox fat_box(const BodyRecord& body, const WorldBox& tight);
+WorldBox fat_box(const State& state, const BodyRecord& body, const WorldBox& tight);
 
 /// Adds a proxy that is awake if the body is.
 Slot add_proxy(State& state, Slot body, Slot shape, const WorldBox& box);
 void remove_proxy(State& state, Slot proxy);
 
-/// Gives each of the body's proxies a new box, for a body that was put somewhere else.
+/// Takes the body's proxies out of the trees, and puts them to rest.
+void withdraw_proxies(State& state, Slot body);
+/// Gives each of the body's proxies a new box and a leaf, for a body that was put somewhere else or
+/// was withdrawn.
 void replace_boxes(State& state, Slot body);
 
 // These move the body's proxies to the other tree.
@@ -26,6 +29,8 @@ void rest_proxies(State& state, Slot body);
 /// A save copies the awake tree whole, so it is built anew once most of it is unused.
 void compact_awake_tree(State& state);
 
+/// Whether both are in the world, their filters allow it, and they are not both surfaces.
+bool may_meet(const State& state, const Proxy& one, const Proxy& other);
 /// The untested pair of two proxies whose boxes overlap, unless their shapes do not collide.
 std::optional<Pair> pair_between(const State& state, Slot first, Slot second);
 PairLinks links_between(const State& state, Slot proxy_a, Slot proxy_b);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
+#include "simulation.hpp"
 #include "state/by_key.hpp"
 #include "state/field_check.hpp"
-#include "state/state.hpp"
 
 namespace isostep {
 namespace {
@@ -13,6 +14,11 @@ namespace {
 struct BodyOutline {
     BodyType type;
     std::size_t shape_count;
+};
+
+struct JointOutline {
+    BodyId body_a;
+    BodyId body_b;
 };
 
 /// The ids of one kind, as the batch so far leaves them.
@@ -55,10 +61,13 @@ public:
         : state_(state),
           ids_(ids),
           body_ids_{"body", limits::max_bodies, state.bodies.size(), state.header.next_body_id},
-          seat_ids_{"seat", limits::max_seats, state.seats.size(), state.header.next_seat_id} {}
+          seat_ids_{"seat", limits::max_seats, state.seats.size(), state.header.next_seat_id},
+          joint_ids_{"joint", limits::max_joints, state.joints.size(), state.header.next_joint_id} {
+    }
 
     void reserve(const BodyDef& body) { body_ids_.reserve(body.id); }
     void reserve(const SeatDef& seat) { seat_ids_.reserve(seat.id); }
+    void reserve(const JointDef& joint) { joint_ids_.reserve(joint.id); }
     template <class Other>
     void reserve(const Other& /*action*/) {}
 
@@ -73,6 +82,7 @@ public:
     Status operator()(const DestroyBody& command) {
         Status status = need_body("id", command.id);
         if (status.ok()) {
+            forget_joints_of(command.id);
             bodies_[command.id] = std::nullopt;
             --body_ids_.count;
         }
@@ -80,10 +90,17 @@ public:
     }
 
     Status operator()(const TeleportBody& command) const { return need_body("id", command.id); }
-    Status operator()(const ChangeBody& command) const { return need_body("id", command.id); }
+
     Status operator()(const ApplyForce& command) const { return need_dynamic("id", command.id); }
     Status operator()(const ApplyTorque& command) const { return need_dynamic("id", command.id); }
     Status operator()(const ApplyImpulse& command) const { return need_dynamic("id", command.id); }
+
+    Status operator()(const ChangeBody& command) {
+        if (const std::optional<BodyOutline> body = find_body(command.id); body && command.type) {
+            bodies_[command.id] = BodyOutline{*command.type, body->shape_count};
+        }
+        return need_body("id", command.id);
+    }
 
     Status operator()(const SetVelocity& command) const {
         return need_type("id", command.id, {BodyType::dynamic, BodyType::kinematic},
@@ -102,6 +119,28 @@ public:
                         std::to_string(command.shape)};
         }
         return need_body("body_id", command.body_id);
+    }
+
+    Status operator()(const JointDef& joint) {
+        const auto id = joint_ids_.claim(joint.id, find_joint(joint.id).has_value());
+        if (!id.ok()) {
+            return id.status();
+        }
+        joints_[ids_.emplace_back(*id)] = JointOutline{joint.body_a, joint.body_b};
+        new_joints_of_[joint.body_a].push_back(*id);
+        new_joints_of_[joint.body_b].push_back(*id);
+        return first_failure(
+            {need_body("body_a", joint.body_a), need_body("body_b", joint.body_b)});
+    }
+
+    Status operator()(const ChangeJoint& command) const { return need_joint(command.id); }
+
+    Status operator()(const DestroyJoint& command) {
+        Status status = need_joint(command.id);
+        if (status.ok()) {
+            forget_joint(command.id);
+        }
+        return status;
     }
 
     Status operator()(const SeatDef& seat) {
@@ -128,6 +167,7 @@ public:
     }
 
     Status operator()(const ChangeSettings& /*command*/) const { return {}; }
+    Status operator()(const Explode& /*command*/) const { return {}; }
     /// Refused by the check of the values.
     Status operator()(std::monostate /*unset*/) const { return {}; }
 
@@ -140,7 +180,42 @@ private:
         if (slot == none) {
             return std::nullopt;
         }
-        return BodyOutline{state_.bodies[slot].type, state_.bodies[slot].shape_count};
+        return BodyOutline{state_.bodies[slot].type, state_.bodies[slot].source_count};
+    }
+
+    [[nodiscard]] std::optional<JointOutline> find_joint(JointId id) const {
+        if (const auto changed = joints_.find(id); changed != joints_.end()) {
+            return changed->second;
+        }
+        const Slot slot = state_.joint_slots.find(id);
+        if (slot == none) {
+            return std::nullopt;
+        }
+        return JointOutline{state_.joints[slot].body_a, state_.joints[slot].body_b};
+    }
+
+    void forget_joint(JointId id) {
+        joints_[id] = std::nullopt;
+        --joint_ids_.count;
+    }
+
+    void forget_joints_of(BodyId body) {
+        std::vector<JointId> ids = std::exchange(new_joints_of_[body], {});
+        if (const Slot slot = state_.body_slots.find(body); slot != none) {
+            state_.joints_of_body.for_each_edge(
+                slot, [&](Slot joint) { ids.push_back(state_.joints[joint].id); });
+        }
+        // The batch may have destroyed one of these, and given its id to a joint of other bodies.
+        for (const JointId id : ids) {
+            const std::optional<JointOutline> joint = find_joint(id);
+            if (joint && (joint->body_a == body || joint->body_b == body)) {
+                forget_joint(id);
+            }
+        }
+    }
+
+    Status need_joint(JointId id) const {
+        return find_joint(id) ? Status{} : joint_ids_.unknown("id", id);
     }
 
     [[nodiscard]] bool has_seat(SeatId id) const {
@@ -174,9 +249,12 @@ private:
     CreatedIds& ids_;
     IdSpace body_ids_;
     IdSpace seat_ids_;
+    IdSpace joint_ids_;
     // What the batch has created or destroyed. They are looked up, never walked.
     std::unordered_map<BodyId, std::optional<BodyOutline>> bodies_;
     std::unordered_map<SeatId, bool> seats_;
+    std::unordered_map<JointId, std::optional<JointOutline>> joints_;
+    std::unordered_map<BodyId, std::vector<JointId>> new_joints_of_;
 };
 
 template <class T>
@@ -188,12 +266,36 @@ Status admit_each(Admission& admission, const std::vector<T>& definitions, const
                       [&](const T& definition) { return admission(definition); });
 }
 
+Status check_values(const Scene& scene, Cooker& cooker, CookedShapes& cooked) {
+    Status status = check_fields(scene);
+    const auto then = [&](const auto& check) { status = status.ok() ? check() : status; };
+    then([&] { return check_bounds(scene.settings.bounds).within("settings"); });
+    then([&] { return cooker.add_named(scene.assets); });
+    then([&] {
+        return check_each(scene.bodies, "bodies",
+                          [&](const BodyDef& body) { return check_body(body, cooker, cooked); });
+    });
+    then([&] { return check_each(scene.joints, "joints", check_joint); });
+    then([&] {
+        return check_each(scene.script, "script", [&](const ScriptEntry& entry) {
+            CookedShapes unused;
+            return check_values(entry.commands, cooker, unused);
+        });
+    });
+    return status;
+}
+
 }  // namespace
 
-Result<Plan> admit(const State& state, const Batch& batch) {
+Result<Plan> admit(const Simulation& simulation, const Batch& batch) {
+    const State& state = simulation.state;
     Plan plan;
-    AssetCooker cooker(state.assets);
-    if (Status status = check_values(batch.commands, cooker, plan.assets); !status.ok()) {
+    Cooker cooker(simulation.asset_sources());
+    if (Status status =
+            first_failure({check_values(batch.commands, cooker, plan.shapes),
+                           check_shape_count(state.shapes.size() + plan.shapes.pieces.size())
+                               .within("commands")});
+        !status.ok()) {
         return status;
     }
     Admission admission(state, plan.ids);
@@ -206,28 +308,18 @@ Result<Plan> admit(const State& state, const Batch& batch) {
     return status.ok() ? Result<Plan>(std::move(plan)) : std::move(status);
 }
 
-Result<Plan> admit(const State& state, const Scene& scene) {
+Result<Plan> admit(const Simulation& simulation, const Scene& scene) {
     Plan plan;
-    AssetCooker cooker(state.assets);
-    Admission admission(state, plan.ids);
-    Status status = check_fields(scene);
-    if (status.ok()) {
-        status = check_each(scene.bodies, "bodies", [&](const BodyDef& body) {
-            return check_body(body, cooker, plan.assets);
-        });
-    }
-    if (status.ok()) {
-        status = admit_each(admission, scene.bodies, "bodies");
-    }
-    if (status.ok()) {
-        status = admit_each(admission, scene.seats, "seats");
-    }
-    if (status.ok()) {
-        status = check_each(scene.script, "script", [&](const ScriptEntry& entry) {
-            AssetList unused;
-            return check_values(entry.commands, cooker, unused);
-        });
-    }
+    Cooker cooker(simulation.asset_sources());
+    Admission admission(simulation.state, plan.ids);
+    Status status = check_values(scene, cooker, plan.shapes);
+    const auto admit_list = [&](const auto& definitions, const char* name) {
+        status = status.ok() ? admit_each(admission, definitions, name) : status;
+    };
+    admit_list(scene.bodies, "bodies");
+    admit_list(scene.joints, "joints");
+    admit_list(scene.seats, "seats");
+    plan.scene_assets = cooker.met();
     return status.ok() ? Result<Plan>(std::move(plan)) : std::move(status);
 }
 

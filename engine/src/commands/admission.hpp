@@ -7,17 +7,18 @@
 
 namespace isostep {
 
-struct State;
+struct Simulation;
 
 /// What admission worked out, in the order in which the commands need it.
 struct Plan {
     CreatedIds ids;
-    /// One for each hull.
-    AssetList assets;
+    CookedShapes shapes;
+    /// Of a scene: all that it and its script use.
+    AssetHandles scene_assets;
 };
 
-Result<Plan> admit(const State& state, const Batch& batch);
-/// The scene's bodies and then its seats, into an empty state. It checks the rest of the scene too.
-Result<Plan> admit(const State& state, const Scene& scene);
+Result<Plan> admit(const Simulation& simulation, const Batch& batch);
+/// The scene's bodies, joints and seats, into an empty state. It checks the rest of the scene too.
+Result<Plan> admit(const Simulation& simulation, const Scene& scene);
 
 }  // namespace isostep

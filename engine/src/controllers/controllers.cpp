@@ -37,6 +37,9 @@ void drive_seated_bodies(Simulation& simulation) {
             continue;
         }
         const Slot body = simulation.state.body_slots.find(seat.body_id);
+        if (!is_dynamic(simulation.state.bodies[body]) || simulation.state.bodies[body].disabled) {
+            continue;
+        }
         if (const auto* force = std::get_if<ForceController>(&seat.controller->kind)) {
             drive(simulation, body, *force, seat.input);
         }

@@ -28,13 +28,22 @@ void sort_descending(std::vector<std::uint32_t>& indices) {
     std::sort(indices.begin(), indices.end(), std::greater<>());
 }
 
+/// The first manifold of two shapes is the first to come and the last to go.
+void report(Simulation& simulation, EventKind kind, const Contact& contact) {
+    const State& state = simulation.state;
+    if (contact.manifold == 0 && state.reports(contact.links)) {
+        simulation.events.add(in_id_order(event_between(kind, state.shape_of(contact.links.proxy_a),
+                                                        state.shape_of(contact.links.proxy_b))));
+    }
+}
+
 void end_contact(Simulation& simulation, std::uint32_t index) {
     State& state = simulation.state;
     const Contact& contact = state.contacts[index];
     if (*std::max_element(contact.impulses.begin(), contact.impulses.end()) > 0) {
         restart_sleep_timers(state, contact.links);
     }
-    if (boxes_overlap(state, contact.links)) {
+    if (contact.manifold == 0 && boxes_overlap(state, contact.links)) {
         state.pairs.push_back({contact.pair, contact.links});
     }
     remove_contact(simulation, index);
@@ -47,6 +56,7 @@ void begin_contact(Simulation& simulation, Contact& contact) {
     contact.color = free_color(state, contact.links);
     claim_color(state, contact);
     state.contacts.push_back(contact);
+    report(simulation, EventKind::contact_begin, contact);
     simulation.graph_changed();
 }
 
@@ -72,14 +82,14 @@ void update_contact_graph(Simulation& simulation) {
     changes.new_contacts.clear();
 }
 
-std::uint32_t free_color(const State& state, const PairLinks& links) {
+std::uint8_t free_color(const State& state, const PairLinks& links) {
     const Body& a = state.bodies[links.body_a];
     const Body& b = state.bodies[links.body_b];
     const bool both_yield = is_dynamic(a) && is_dynamic(b);
     for (std::uint32_t i = 0; i < overflow_color; ++i) {
         const std::uint32_t color = both_yield ? i : overflow_color - 1 - i;
         if (((a.colors | b.colors) & bit_of(color)) == 0) {
-            return color;
+            return static_cast<std::uint8_t>(color);
         }
     }
     return overflow_color;
@@ -94,11 +104,15 @@ bool claim_color(State& state, const Contact& contact) {
     return was_free;
 }
 
-void remove_contact(Simulation& simulation, std::uint32_t index) {
-    State& state = simulation.state;
-    const Contact& contact = state.contacts[index];
+void release_color(State& state, const Contact& contact) {
     edit_dynamic_bodies(state, contact.links,
                         [&](Body& body) { body.colors &= ~bit_of(contact.color); });
+}
+
+void remove_contact(Simulation& simulation, std::uint32_t index) {
+    State& state = simulation.state;
+    report(simulation, EventKind::contact_end, state.contacts[index]);
+    release_color(state, state.contacts[index]);
     swap_remove(state.contacts, index);
     simulation.graph_changed();
 }

@@ -14,11 +14,12 @@ void update_contact_graph(Simulation& simulation);
 
 /// The first colour that both bodies have free. Contacts with a body that does not yield count down
 /// from the last, so they are solved last and have the last word.
-std::uint32_t free_color(const State& state, const PairLinks& links);
+std::uint8_t free_color(const State& state, const PairLinks& links);
 /// Marks the contact's colour in its bodies. Returns false if one had it already.
 bool claim_color(State& state, const Contact& contact);
+void release_color(State& state, const Contact& contact);
 
-/// Removes an awake contact, by moving the last one into its place.
+/// Removes an awake contact, by moving the last one into its place, and reports its end.
 void remove_contact(Simulation& simulation, std::uint32_t index);
 
 }  // namespace isostep

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collision/contact_points.hpp"
 #include "simulation.hpp"
 #include "tuning.hpp"
 
@@ -28,6 +29,31 @@ void* with_bytes(std::vector<Workspace::Chunk>& chunks, std::size_t bytes) {
     return with_room(chunks, bytes / sizeof(Workspace::Chunk) + 1);
 }
 
+void set_quad(float (&quad)[4], const Vec3& xyz, float w) {
+    quad[0] = xyz.x;
+    quad[1] = xyz.y;
+    quad[2] = xyz.z;
+    quad[3] = w;
+}
+
+/// Fills in all of a lane but its bodies' indices.
+void place_lane(const Simulation& simulation, Contact& contact, ContactLane& lane) {
+    const State& state = simulation.state;
+    const PairLinks& links = contact.links;
+    const ContactPose a = contact_pose(state, simulation.leads, links.body_a);
+    const ContactPose b = contact_pose(state, simulation.leads, links.body_b);
+    const Vec3 offset = narrowed(*b.position - *a.position);
+    lane.contact = &contact;
+    lane.rotation_a = a.rotation;
+    lane.rotation_b = b.rotation;
+    set_quad(lane.offset, offset, contact.point_count);
+    lane.special = links.on_surface || links.conveys;
+    set_quad(lane.from_planes, links.on_surface ? from_tested_point(contact.pair, a, b) : offset,
+             0);
+    set_quad(lane.conveyed, links.conveys ? conveyed_velocity(state, contact) : Vec3{},
+             links.conveys ? 1 : 0);
+}
+
 }  // namespace
 
 GroupSolver::GroupSolver(Simulation& simulation, const Group& group, Workspace& workspace)
@@ -47,6 +73,7 @@ GroupSolver::GroupSolver(Simulation& simulation, const Group& group, Workspace& 
         .blocks = with_bytes(workspace.blocks, block_count_ * kernels_.block_bytes),
         .bundles = with_bytes(workspace.bundles, group.bundle_count() * kernels_.bundle_bytes),
         .gravity = settings.gravity,
+        .metre = settings.length_scale,
         .tick_s = simulation.state.tick_seconds(),
         .substep_s = h,
         .substeps_per_s = substeps_per_s,
@@ -153,24 +180,18 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
                     static_index_,
                     static_index_,
                     spare_index,
-                    spare_index};
+                    spare_index,
+                    false,
+                    {},
+                    {}};
             continue;
         }
-        Contact& contact = state.contacts[index];
         const Edge& edge = simulation_.islands.edges[index];
-        const ContactPose a = contact_pose(state, simulation_.leads, contact.links.body_a);
-        const ContactPose b = contact_pose(state, simulation_.leads, contact.links.body_b);
-        const Vec3 offset = narrowed(*b.position - *a.position);
-        const std::uint32_t read_a = read_index(edge.a);
-        const std::uint32_t read_b = read_index(edge.b);
-        lane = {&contact,
-                a.rotation,
-                b.rotation,
-                {offset.x, offset.y, offset.z, static_cast<float>(contact.point_count)},
-                read_a,
-                read_b,
-                write_index(read_a),
-                write_index(read_b)};
+        place_lane(simulation_, state.contacts[index], lane);
+        lane.read_a = read_index(edge.a);
+        lane.read_b = read_index(edge.b);
+        lane.write_a = write_index(lane.read_a);
+        lane.write_b = write_index(lane.read_b);
     }
     if (kernels_.prepare_contacts(data_, bundle, lanes.data()) && !may_bounce()) {
         may_bounce_.store(true, std::memory_order_relaxed);

@@ -17,16 +17,23 @@ void find_islands(Simulation& simulation) {
                 const Contact& contact = state.contacts[index];
                 islands.edges[index] = {state.bodies.awake_index(contact.links.body_a),
                                         state.bodies.awake_index(contact.links.body_b),
-                                        static_cast<std::uint8_t>(contact.color),
-                                        static_cast<std::uint8_t>(contact.point_count)};
+                                        contact.color, contact.point_count};
             }
         });
 
+    islands.joint_edges.clear();
+    for (const JointLoad& load : state.joint_loads.awake()) {
+        islands.joint_edges.push_back(
+            {state.bodies.awake_index(load.body_a), state.bodies.awake_index(load.body_b), 0, 0});
+    }
+
     const std::uint32_t bodies = count_of(state.bodies.awake());
     islands.sets.reset(bodies);
-    for (const Edge& edge : islands.edges) {
-        if (edge.a != none && edge.b != none) {
-            islands.sets.join(edge.a, edge.b);
+    for (const std::vector<Edge>* edges : {&islands.edges, &islands.joint_edges}) {
+        for (const Edge& edge : *edges) {
+            if (edge.a != none && edge.b != none) {
+                islands.sets.join(edge.a, edge.b);
+            }
         }
     }
     islands.count = 0;

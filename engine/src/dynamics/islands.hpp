@@ -1,5 +1,5 @@
-// An island is a set of bodies that contacts connect, not counting static ones. Islands are found
-// afresh when the graph changes, so they are exact and are no state.
+// An island is a set of bodies that contacts and joints connect, not counting static ones. Islands
+// are found afresh when the graph changes, so they are exact and are no state.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +36,7 @@ private:
     std::vector<std::uint32_t> parents_;
 };
 
-/// What the schedule needs of a contact, small enough to sweep several times.
+/// What the schedule needs of a contact or a joint, small enough to sweep several times.
 struct Edge {
     /// Indices of awake bodies, or `none` for a static one.
     std::uint32_t a;
@@ -55,6 +55,8 @@ struct Islands {
     std::vector<std::uint32_t> of_body;
     /// By awake contact.
     std::vector<Edge> edges;
+    /// By awake joint load.
+    std::vector<Edge> joint_edges;
     DisjointSets sets;
     /// By island. Scratch of `put_islands_to_sleep`.
     std::vector<std::uint8_t> restless;

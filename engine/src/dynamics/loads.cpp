@@ -1,6 +1,6 @@
 #include "dynamics/loads.hpp"
 
-#include "math/matrix.hpp"
+#include "dynamics/locks.hpp"
 
 namespace isostep {
 namespace {
@@ -9,6 +9,11 @@ Vector3<double> moment(const Body& body, const Vec3& load, const std::optional<P
                        const Vec3& couple) {
     const Vector3<double> arm = point ? *point - world_center(body) : Vector3<double>{};
     return cross(arm, widened(load)) + widened(couple);
+}
+
+Vec3 freedom_of(unsigned lock_bits) {
+    const float* const freedom = freedoms[lock_bits % 8];
+    return {freedom[0], freedom[1], freedom[2]};
 }
 
 }  // namespace
@@ -30,11 +35,12 @@ void add_force(Body& body, const Vec3& force, const std::optional<Position>& poi
 
 void add_impulse(Body& body, const Vec3& impulse, const std::optional<Position>& point,
                  const Vec3& angular_impulse) {
-    const Symmetric3<double> inverse_inertia =
-        widened(rotated(body.inverse_inertia, to_matrix(body.rotation)));
+    const Symmetric3<double> inverse_inertia = widened(held(
+        rotated(body.inverse_inertia, to_matrix(body.rotation)), freedom_of(body.locks >> 3U)));
+    const Vec3 push = scaled(impulse, freedom_of(body.locks));
     const Vector3<double> spin = inverse_inertia * moment(body, impulse, point, angular_impulse);
     body.linear_velocity = bounded(
-        widened(body.linear_velocity) + widened(impulse) * body.inverse_mass, limits::max_velocity);
+        widened(body.linear_velocity) + widened(push) * body.inverse_mass, limits::max_velocity);
     body.angular_velocity = bounded(widened(body.angular_velocity) + spin, limits::max_velocity);
 }
 

@@ -11,10 +11,10 @@ Vec3 at_most(const Vec3& v, float limit) {
     return square > limit * limit ? v * (limit / sqrt(square)) : v;
 }
 
-Lead lead_of(const Body& body, float time_s) {
-    const Vec3 move = at_most(body.linear_velocity * time_s, tuning::max_lead_move_m);
-    const float max_turn = tuning::max_lead_sweep_m /
-                           max(body.reach, tuning::max_lead_sweep_m / tuning::max_lead_turn_rad);
+Lead lead_of(const Body& body, float time_s, float metre) {
+    const Vec3 move = at_most(body.linear_velocity * time_s, tuning::max_lead_move_m * metre);
+    const float sweep = tuning::max_lead_sweep_m * metre;
+    const float max_turn = sweep / max(body.reach, sweep / tuning::max_lead_turn_rad);
     const Vec3 turn = at_most(body.angular_velocity * time_s, max_turn);
     const Quat rotation = normalized(Quat{turn.x / 2, turn.y / 2, turn.z / 2, 1} * body.rotation);
     const Vec3 swing =
@@ -34,7 +34,8 @@ void look_ahead(Simulation& simulation) {
     simulation.workers.for_ranges(
         simulation.leads.size(), 1024, [&](auto begin, auto end, auto /*worker*/) {
             for (std::uint32_t index = begin; index < end; ++index) {
-                simulation.leads[index] = lead_of(state.bodies.awake()[index], time_s);
+                simulation.leads[index] =
+                    lead_of(state.bodies.awake()[index], time_s, state.metre());
             }
         });
 }

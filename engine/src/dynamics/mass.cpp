@@ -1,7 +1,7 @@
 #include "dynamics/mass.hpp"
 
 #include "math/matrix.hpp"
-#include "state/state.hpp"
+#include "state/bodies.hpp"
 
 namespace isostep {
 namespace {
@@ -30,6 +30,8 @@ struct Distribution {
     Tensor inertia{};
 };
 
+bool is_solid(const Shape& shape) { return !shape.sensor && !is_surface(shape); }
+
 Distribution distribution_of(const State& state, const Shape& shape) {
     const Solid solid = solid_of(state.convex_of(shape));
     const Quat& q = shape.rotation;
@@ -39,19 +41,20 @@ Distribution distribution_of(const State& state, const Shape& shape) {
 }
 
 Distribution distribution_of(const State& state, Slot body) {
-    if (state.bodies[body].shape_count == 0) {
-        // A ball of 1 kg and 1 m across.
-        return {1, {}, identity(0.1)};
-    }
     Distribution whole;
     state.for_each_shape(body, [&](const Shape& shape) {
+        if (!is_solid(shape)) {
+            return;
+        }
         const Distribution part = distribution_of(state, shape);
         const double mass = whole.mass + part.mass;
         const Vector3<double> apart = part.center - whole.center;
         whole = {mass, whole.center + apart * (part.mass / mass),
                  whole.inertia + part.inertia + of_point(apart) * (whole.mass * part.mass / mass)};
     });
-    return whole;
+    // Without a solid shape, it is a ball of 1 kg and 1 m across.
+    const double metre = state.metre();
+    return whole.mass > 0 ? whole : Distribution{1, {}, identity(0.1 * metre * metre)};
 }
 
 /// Raises the least moment of a needle to what floats can tell from its greatest.
@@ -59,6 +62,34 @@ Tensor conditioned(const Tensor& inertia) {
     const double trace = inertia.xx + inertia.yy + inertia.zz;
     const double floor = max(1e-6 * trace, 10 * min_inertia_kg_m2);
     return 4 * determinant(inertia) > floor * trace * trace ? inertia : inertia + identity(floor);
+}
+
+/// What a dynamic body's shapes make of it, scaled to its mass if that was given.
+MassProperties from_shapes(const State& state, Slot slot) {
+    const Distribution shapes = distribution_of(state, slot);
+    const Body& body = state.bodies[slot];
+    const float mass =
+        (body.given & Body::given_mass) != 0
+            ? body.mass
+            : static_cast<float>(clamp(shapes.mass, limits::min_mass_kg, limits::max_mass_kg));
+    return {mass, narrowed(shapes.center),
+            narrowed(conditioned(shapes.inertia * (mass / shapes.mass)))};
+}
+
+void derive_from_shapes(const State& state, Slot slot, Body& body) {
+    bool is_ball = false;
+    state.for_each_shape(slot, [&](const Shape& shape) {
+        body.reach = max(body.reach, reach_from(state, shape, body.center_of_mass));
+        is_ball = body.shape_count == 1 && shape.kind == ShapeKind::sphere &&
+                  length_squared(shape.position - body.center_of_mass) == 0;
+        if (is_solid(shape)) {
+            const float radius = inner_radius_of(state.convex_of(shape));
+            body.thickness = body.thickness == 0 ? radius : min(body.thickness, radius);
+        }
+    });
+    // With no reach, a body that only turns would count as still.
+    body.reach = body.shape_count == 0 ? state.metre() / 2 : body.reach;
+    body.spins_freely = is_ball || body.fast_spin ? 1 : 0;
 }
 
 }  // namespace
@@ -74,36 +105,25 @@ Status check_inertia(const Inertia& inertia) {
 }
 
 void compute_mass(State& state, Slot body) {
-    if (is_dynamic(state.bodies[body])) {
-        const Distribution shapes = distribution_of(state, body);
-        Body& awake = state.bodies.awake_at(body);
-        if ((awake.given & Body::given_mass) == 0) {
-            awake.mass =
-                static_cast<float>(clamp(shapes.mass, limits::min_mass_kg, limits::max_mass_kg));
-        }
-        if ((awake.given & Body::given_center) == 0) {
-            awake.center_of_mass = narrowed(shapes.center);
-        }
-        if ((awake.given & Body::given_inertia) == 0) {
-            awake.inertia = narrowed(conditioned(shapes.inertia * (awake.mass / shapes.mass)));
-        }
-    }
+    const MassProperties found =
+        is_dynamic(state.bodies[body]) ? from_shapes(state, body) : MassProperties{};
+    state.bodies.edit(body, [&](Body& edited) {
+        const auto given = [&](std::uint8_t bit) { return (edited.given & bit) != 0; };
+        edited.mass = given(Body::given_mass) ? edited.mass : found.mass;
+        edited.center_of_mass =
+            given(Body::given_center) ? edited.center_of_mass : found.center_of_mass;
+        edited.inertia = given(Body::given_inertia) ? edited.inertia : found.inertia;
+    });
     derive_from_mass(state, body);
 }
 
 void derive_from_mass(State& state, Slot body) {
-    if (is_static(state.bodies[body])) {
-        return;
-    }
     state.bodies.edit(body, [&](Body& edited) {
-        edited.reach = 0;
-        state.for_each_shape(body, [&](const Shape& shape) {
-            const Vec3 center = to_child(frame_of(shape), edited.center_of_mass);
-            edited.reach = max(edited.reach, reach_from(state.convex_of(shape), center));
-            const bool centered_sphere =
-                shape.kind == ShapeKind::sphere && length_squared(center) == 0;
-            edited.is_ball = edited.shape_count == 1 && centered_sphere ? 1 : 0;
-        });
+        edited.inverse_inertia = {};
+        edited.inverse_mass = edited.reach = edited.spins_freely = edited.thickness = 0;
+        if (!is_static(edited)) {
+            derive_from_shapes(state, body, edited);
+        }
         if (is_dynamic(edited)) {
             const Tensor inertia = widened(edited.inertia);
             edited.inverse_mass = 1 / edited.mass;

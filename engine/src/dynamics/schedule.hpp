@@ -38,6 +38,7 @@ struct OverflowContact {
 
 struct Schedule {
     bool current = false;
+    bool joint_colors_current = false;
     /// The first is the one that all workers share. It may be empty.
     std::vector<Group> groups;
     /// Indices of awake bodies, group by group.

@@ -5,6 +5,7 @@
 
 #include "collision/proxies.hpp"
 #include "simulation.hpp"
+#include "state/joints.hpp"
 #include "tuning.hpp"
 
 namespace isostep {
@@ -13,8 +14,6 @@ namespace {
 bool is_ready(const Body& body) {
     return body.can_sleep && body.sleep_time >= tuning::time_to_sleep_s;
 }
-
-bool is_sleeping(const Body& body) { return !body.awake && !is_static(body); }
 
 /// Marks the islands that must stay awake, and returns whether any need not.
 bool find_restless(const State& state, Islands& islands) {
@@ -25,13 +24,24 @@ bool find_restless(const State& state, Islands& islands) {
     return std::find(islands.restless.begin(), islands.restless.end(), 0) != islands.restless.end();
 }
 
-void rest_body(State& state, Slot slot) {
+void settle_joints(Simulation& simulation, Slot body) {
+    simulation.state.joints_of_body.for_each_edge(body, [&](Slot joint) {
+        if (settle_load(simulation.state, joint)) {
+            simulation.joints_changed();
+        }
+    });
+}
+
+void rest_body(Simulation& simulation, Slot slot) {
+    State& state = simulation.state;
     Body& body = state.bodies.awake_at(slot);
+    simulation.events.add({EventKind::sleep, body.id});
     body.awake = false;
     body.linear_velocity = body.angular_velocity = {};
     body.sleep_time = 0;
     state.bodies.rest(slot);
     rest_proxies(state, slot);
+    settle_joints(simulation, slot);
 }
 
 }  // namespace
@@ -55,7 +65,7 @@ bool put_islands_to_sleep(Simulation& simulation) {
         if (islands.restless[island] == 0) {
             const Slot body = state.bodies.awake_slot(index);
             members[island] = members[island] == none ? body : members[island];
-            rest_body(state, body);
+            rest_body(simulation, body);
             join_sleeping_island(state, body, members[island]);
         }
     }
@@ -85,6 +95,8 @@ void wake_island(Simulation& simulation, Slot body) {
             state.sleeping_contacts.erase(std::exchange(contact, next));
         }
         wake_proxies(state, body);
+        settle_joints(simulation, body);
+        simulation.events.add({EventKind::wake, woken.id});
         simulation.disturbed.add(body);
         simulation.graph_changed();
         body = woken.next_in_island;
@@ -100,7 +112,14 @@ void wake(Simulation& simulation, Slot body) {
 
 void wake_with_neighbours(Simulation& simulation, Slot body) {
     const State& state = simulation.state;
+    if (state.bodies[body].disabled) {
+        return;
+    }
     wake(simulation, body);
+    state.joints_of_body.for_each_edge(body, [&](Slot joint) {
+        wake(simulation, state.joints[joint].slot_a);
+        wake(simulation, state.joints[joint].slot_b);
+    });
     // Listed first, since waking changes the trees.
     std::vector<Slot> neighbours;
     const auto note = [&](Slot proxy) { neighbours.push_back(state.proxies[proxy].body); };
@@ -108,6 +127,7 @@ void wake_with_neighbours(Simulation& simulation, Slot body) {
         for_each_overlap(state, state.awake_tree, state.proxies[shape.proxy].box, note);
         if (state.sleeping_body_count > 0) {
             for_each_overlap(state, state.resting_tree, state.proxies[shape.proxy].box, note);
+            for_each_overlap(state, state.sensor_tree, state.proxies[shape.proxy].box, note);
         }
     });
     for (const Slot neighbour : neighbours) {

@@ -16,9 +16,10 @@ bool put_islands_to_sleep(Simulation& simulation);
 
 /// Does nothing unless the body sleeps.
 void wake_island(Simulation& simulation, Slot body);
-/// Wakes the body's island and restarts its timer. Does nothing to a static body.
+/// Wakes the body's island and restarts its timer. Does nothing to a static or disabled body.
 void wake(Simulation& simulation, Slot body);
-/// Wakes the body, and all whose boxes overlap its own: those that may rest on it.
+/// Wakes the body, and all that may depend on it: those whose boxes overlap its own, and those
+/// that are joined to it.
 void wake_with_neighbours(Simulation& simulation, Slot body);
 
 /// For a contact that ends. Else a body that lost its support could fall asleep in the air.

@@ -76,6 +76,7 @@ void solve_together(Simulation& simulation, const Group& group) {
 
 void solve(Simulation& simulation) {
     plan_schedule(simulation);
+    simulation.profile.counters.awake_islands = simulation.islands.count;
     const std::vector<Group>& groups = simulation.schedule.groups;
     std::vector<Workspace>& workspaces = simulation.solver.workspaces;
     workspaces.resize(simulation.workers.count());

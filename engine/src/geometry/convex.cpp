@@ -82,6 +82,13 @@ Aabb bounds_of(const Convex& shape, const Quat& rotation) {
     return {-half, half};
 }
 
+float inner_radius_of(const Convex& shape) {
+    if (shape.kind == ShapeKind::box) {
+        return min(min(shape.half_extents.x, shape.half_extents.y), shape.half_extents.z);
+    }
+    return shape.kind == ShapeKind::hull ? shape.polytope->view().inner_radius : shape.radius;
+}
+
 float reach_from(const Convex& shape, const Vec3& point) {
     if (shape.kind == ShapeKind::box) {
         return length(abs(point) + shape.half_extents);

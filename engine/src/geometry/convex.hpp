@@ -11,7 +11,8 @@ namespace isostep {
 
 struct Polytope;
 
-enum class ShapeKind : std::uint8_t { sphere = 1, capsule = 2, box = 3, hull = 4 };
+/// All but a surface are convex.
+enum class ShapeKind : std::uint8_t { sphere = 1, capsule = 2, box = 3, hull = 4, surface = 5 };
 
 struct Convex {
     ShapeKind kind = ShapeKind::sphere;
@@ -43,6 +44,9 @@ Aabb bounds_of(const Convex& shape, const Quat& rotation);
 
 /// How far the shape's farthest point lies from `point`.
 float reach_from(const Convex& shape, const Vec3& point);
+
+/// The radius of a ball that fits inside the shape.
+float inner_radius_of(const Convex& shape);
 
 struct SurfaceHit {
     /// From 0 to 1.

@@ -13,4 +13,5 @@ set(geometry_sources
   src/geometry/gjk.cpp
   src/geometry/hull_cooking.cpp
   src/geometry/polytope.cpp
-  src/geometry/quickhull.cpp)
+  src/geometry/quickhull.cpp
+  src/geometry/surface/placeholder.cpp)

@@ -29,6 +29,12 @@ inline Vector3<T> operator*(const Vector3<T>& a, std::type_identity_t<T> s) {
     return {a.x * s, a.y * s, a.z * s};
 }
 
+/// Axis by axis.
+template <class T>
+inline Vector3<T> scaled(const Vector3<T>& a, const Vector3<T>& factors) {
+    return {a.x * factors.x, a.y * factors.y, a.z * factors.z};
+}
+
 template <class T>
 inline Vector3<T>& operator+=(Vector3<T>& a, const Vector3<T>& b) {
     return a = a + b;

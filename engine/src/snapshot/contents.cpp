@@ -17,15 +17,21 @@ void list_records(const Store<Entity>& store, std::vector<Record>& records) {
 
 }  // namespace
 
-SnapshotContents contents_of(const State& state) {
+SnapshotContents contents_of(const State& state, SnapshotAssets assets) {
     SnapshotContents contents{.format_version = snapshot_format_version,
                               .simulation_version = simulation_version,
                               .hash = root_hash(state, {}),
                               .header = state.header,
                               .seats = state.seats,
                               .targets = state.targets,
-                              .pairs = {state.pairs.begin(), state.pairs.end()},
-                              .assets = state.assets.records()};
+                              .pairs = {state.pairs.begin(), state.pairs.end()}};
+    for (const AssetHandle& asset : assets_of(state.assets.table())) {
+        contents.assets.push_back(
+            {asset->key, assets == SnapshotAssets::carried ? asset->bytes : ""});
+    }
+    list_records(state.joints, contents.joints);
+    list_records(state.joint_loads, contents.joint_loads);
+    list_records(state.overlaps, contents.overlaps);
     list_records(state.bodies, contents.bodies);
     list_records(state.shapes, contents.shapes);
     list_records(state.proxies, contents.proxies);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "isostep/hash.hpp"
+#include "isostep/world.hpp"
 #include "state/records.hpp"
 
 namespace isostep {
@@ -28,33 +28,42 @@ struct SnapshotContents {
     std::vector<PairRecord> pairs{};
     std::vector<ContactRecord> contacts{};
     std::vector<AssetRecord> assets{};
+    std::vector<JointDef> joints{};
+    std::vector<JointLoadRecord> joint_loads{};
+    std::vector<OverlapRecord> overlaps{};
     /// Of all the bytes before this field, which comes last.
     std::array<std::uint8_t, 8> checksum{};
 
     static constexpr std::uint32_t proxies_field = 10;
     static constexpr std::uint32_t pairs_field = 11;
     static constexpr std::uint32_t contacts_field = 12;
+    static constexpr std::uint32_t assets_field = 13;
+    static constexpr std::uint32_t joint_loads_field = 15;
     static constexpr std::uint32_t checksum_field = 100;
 
     static constexpr auto fields() {
         using R = SnapshotContents;
-        return FieldList{field(1, "format_version", &R::format_version),
-                         field(2, "simulation_version", &R::simulation_version),
-                         field(3, "hash", &R::hash),
-                         field(4, "header", &R::header),
-                         field(5, "bodies", &R::bodies, up_to(limits::max_bodies)),
-                         field(6, "names", &R::names),
-                         field(7, "shapes", &R::shapes),
-                         field(8, "seats", &R::seats, up_to(limits::max_seats)),
-                         field(9, "targets", &R::targets),
-                         field(proxies_field, "proxies", &R::proxies),
-                         field(pairs_field, "pairs", &R::pairs),
-                         field(contacts_field, "contacts", &R::contacts),
-                         field(13, "assets", &R::assets),
-                         field(checksum_field, "checksum", &R::checksum)};
+        return FieldList{
+            field(1, "format_version", &R::format_version),
+            field(2, "simulation_version", &R::simulation_version),
+            field(3, "hash", &R::hash),
+            field(4, "header", &R::header),
+            field(5, "bodies", &R::bodies, up_to(limits::max_bodies)),
+            field(6, "names", &R::names),
+            field(7, "shapes", &R::shapes, up_to(limits::max_shapes)),
+            field(8, "seats", &R::seats, up_to(limits::max_seats)),
+            field(9, "targets", &R::targets),
+            field(proxies_field, "proxies", &R::proxies),
+            field(pairs_field, "pairs", &R::pairs),
+            field(contacts_field, "contacts", &R::contacts),
+            field(assets_field, "assets", &R::assets),
+            field(14, "joints", &R::joints, up_to(limits::max_joints)),
+            field(joint_loads_field, "joint_loads", &R::joint_loads, up_to(limits::max_joints)),
+            field(16, "overlaps", &R::overlaps),
+            field(checksum_field, "checksum", &R::checksum)};
     }
 };
 
-SnapshotContents contents_of(const State& state);
+SnapshotContents contents_of(const State& state, SnapshotAssets assets = SnapshotAssets::carried);
 
 }  // namespace isostep

@@ -9,12 +9,40 @@
 #include "simulation.hpp"
 #include "state/bodies.hpp"
 #include "state/by_key.hpp"
+#include "state/field_check.hpp"
+#include "state/joints.hpp"
 
 namespace isostep {
 namespace {
 
 Status misfit(const char* list, std::size_t index, const char* rule) {
     return Status{Code::data_loss, "", rule}.within(list, index);
+}
+
+Result<AssetHandle> find_or_cook(const AssetRecord& record, const AssetSources& sources) {
+    if (!record.content.empty() && key_of_bytes(record.content) != record.id) {
+        return Status{Code::data_loss, "", "has an id that is not the hash of its content"};
+    }
+    if (AssetHandle known = sources.find(record.id)) {
+        return known;
+    }
+    if (record.content.empty()) {
+        return Status{Code::failed_precondition, "",
+                      "is only named, and there is no asset " + id_of(record.id) + " here"};
+    }
+    return sources.store->cook(record.content);
+}
+
+Status check_fit(const ShapeRecord& shape, const Asset* asset) {
+    if (asset == nullptr) {
+        return {};
+    }
+    if (is_surface(shape) ? !asset->surface : !asset->polytope) {
+        return {Code::data_loss, "kind", "is not that of its asset"};
+    }
+    return is_surface(shape) ? first_failure({check_scale(shape.scale),
+                                              check_scaled_surface(*asset, shape.scale)})
+                             : Status{};
 }
 
 class Rebuilder {
@@ -27,11 +55,14 @@ public:
           state_(simulation.state),
           proxies_(contents.shapes.size(), none) {}
 
-    Status run(const Assets& cooked) {
+    Status run(const AssetSources& sources) {
         if (keeps_warm_ && contents_.proxies.size() != contents_.shapes.size()) {
             return {Code::data_loss, "proxies", "must have one for each shape"};
         }
-        if (Status status = cook_assets(cooked); !status.ok()) {
+        if (keeps_warm_ && contents_.joint_loads.size() != contents_.joints.size()) {
+            return {Code::data_loss, "joint_loads", "must have one for each joint"};
+        }
+        if (Status status = find_assets(sources); !status.ok()) {
             return status;
         }
         state_.header = contents_.header;
@@ -40,9 +71,12 @@ public:
         for (const std::size_t index : order(contents_.bodies.size())) {
             add(contents_.bodies[index]);
         }
-        if (Status status = add_contacts(); !status.ok()) {
+        islands_.reset(state_.bodies.slot_limit());
+        if (Status status = first_failure({add_joints(), add_contacts(), add_overlaps()});
+            !status.ok()) {
             return status;
         }
+        link_sleeping_islands();
         if (keeps_warm_) {
             return add_pairs();
         }
@@ -67,20 +101,22 @@ private:
         return indices;
     }
 
-    Status cook_assets(const Assets& cooked) {
-        AssetCooker cooker(cooked);
-        for (const AssetRecord& record : contents_.assets) {
-            const auto asset = cooker.cook(record.hull);
-            if (!asset.ok()) {
-                return asset.status().within("assets", assets_.size());
-            }
-            if ((*asset)->record.id != record.id) {
-                return misfit("assets", assets_.size(),
-                              "has an id that is not the hash of its content");
-            }
-            assets_.push_back(*asset);
-        }
-        return {};
+    Status find_assets(const AssetSources& sources) {
+        const Status status =
+            check_each(contents_.assets, "assets", [&](const AssetRecord& record) {
+                const Result<AssetHandle> asset = find_or_cook(record, sources);
+                assets_.push_back(asset.ok() ? *asset : nullptr);
+                return asset.status();
+            });
+        return !status.ok() ? status
+                            : check_each(contents_.shapes, "shapes", [&](const ShapeRecord& shape) {
+                                  return check_fit(shape, asset_of(shape).get());
+                              });
+    }
+
+    [[nodiscard]] AssetHandle asset_of(const ShapeRecord& shape) const {
+        const bool has_one = shape.kind == ShapeKind::hull || is_surface(shape);
+        return has_one ? assets_[index_of(contents_.assets, shape.asset_id)] : nullptr;
     }
 
     template <class List, class Key>
@@ -97,24 +133,37 @@ private:
              index < contents_.shapes.size() && contents_.shapes[index].body_id == record.id;
              ++index) {
             const ShapeRecord& shape = contents_.shapes[index];
-            const auto asset = shape.kind == ShapeKind::hull
-                                   ? assets_[index_of(contents_.assets, shape.asset_id)]
-                                   : nullptr;
-            last = add_shape(state_, body, last, shape, asset,
+            last = add_shape(state_, body, last, shape, asset_of(shape),
                              keeps_warm_ ? &contents_.proxies[index].box : nullptr);
             proxies_[index] = state_.shapes[last].proxy;
         }
         derive_from_mass(state_, body);
     }
 
-    [[nodiscard]] PairLinks links_of(const PairRecord& pair) const {
-        return links_between(
-            state_, proxies_[index_of(contents_.shapes, shape_key(pair.body_a, pair.shape_a))],
-            proxies_[index_of(contents_.shapes, shape_key(pair.body_b, pair.shape_b))]);
+    [[nodiscard]] Slot proxy_of(BodyId body_id, std::uint32_t number) const {
+        return proxies_[index_of(contents_.shapes, shape_key(body_id, number))];
     }
 
-    [[nodiscard]] bool sleeps(Slot body) const {
-        return !state_.bodies[body].awake && !is_static(state_.bodies[body]);
+    [[nodiscard]] PairLinks links_of(const PairRecord& pair) const {
+        return links_between(state_, proxy_of(pair.body_a, pair.shape_a),
+                             proxy_of(pair.body_b, pair.shape_b));
+    }
+
+    [[nodiscard]] bool collide(const PairLinks& links) const {
+        return pair_between(state_, links.proxy_a, links.proxy_b) &&
+               !is_surface(state_.shape_of(links.proxy_b));
+    }
+
+    [[nodiscard]] bool sleeps(Slot body) const { return is_sleeping(state_.bodies[body]); }
+
+    /// For the two bodies of a contact or a joint. Returns false if only one of them sleeps and the
+    /// other is awake.
+    bool bind(Slot a, Slot b) {
+        if (sleeps(a) && sleeps(b)) {
+            islands_.join(a, b);
+        }
+        return !(sleeps(a) || sleeps(b)) ||
+               !(state_.bodies.is_awake(a) || state_.bodies.is_awake(b));
     }
 
     [[nodiscard]] bool has_awake_body(const PairLinks& links) const {
@@ -124,7 +173,7 @@ private:
     Status add_pairs() {
         for (const std::size_t index : order(contents_.pairs.size())) {
             const PairLinks links = links_of(contents_.pairs[index]);
-            if (!has_awake_body(links) || !pair_between(state_, links.proxy_a, links.proxy_b)) {
+            if (!has_awake_body(links) || !collide(links)) {
                 return misfit("pairs", index, "must be of shapes that collide, with an awake body");
             }
             state_.pairs.push_back({contents_.pairs[index], links});
@@ -132,36 +181,67 @@ private:
         return {};
     }
 
-    Status add_contacts() {
-        DisjointSets islands;
-        islands.reset(state_.bodies.slot_limit());
-        for (const std::size_t index : order(contents_.contacts.size())) {
-            if (const char* broken_rule = add(contents_.contacts[index], islands)) {
-                return misfit("contacts", index, broken_rule);
-            }
-        }
-        // A root is the least slot of its set, so its ring is started before any other joins.
-        for (Slot body = 0; body < state_.bodies.slot_limit(); ++body) {
-            if (sleeps(body)) {
-                join_sleeping_island(state_, body, islands.root_of(body));
+    Status add_joints() {
+        for (const std::size_t index : order(contents_.joints.size())) {
+            const JointDef& record = contents_.joints[index];
+            const Joint& joint = state_.joints[add_joint(
+                state_, record,
+                keeps_warm_ ? contents_.joint_loads[index] : JointLoadRecord{record.id})];
+            if (acts(state_, joint) && !bind(joint.slot_a, joint.slot_b)) {
+                return misfit("joints", index, "must not join an awake body and a sleeping one");
             }
         }
         return {};
     }
 
+    Status add_overlaps() {
+        for (const std::size_t index : order(contents_.overlaps.size())) {
+            const OverlapRecord& overlap = contents_.overlaps[index];
+            const Slot sensor = proxy_of(overlap.body_a, overlap.shape_a);
+            const Slot visitor = proxy_of(overlap.body_b, overlap.shape_b);
+            if (!senses(state_, sensor, visitor)) {
+                return misfit("overlaps", index, "must be of a sensor and a shape that it sees");
+            }
+            add_overlap(state_, sensor, visitor);
+        }
+        return {};
+    }
+
+    Status add_contacts() {
+        for (const std::size_t index : order(contents_.contacts.size())) {
+            if (const char* broken_rule = add(contents_.contacts[index])) {
+                return misfit("contacts", index, broken_rule);
+            }
+        }
+        return {};
+    }
+
+    void link_sleeping_islands() {
+        // A root is the least slot of its set, so its ring is started before any other joins.
+        for (Slot body = 0; body < state_.bodies.slot_limit(); ++body) {
+            if (sleeps(body)) {
+                join_sleeping_island(state_, body, islands_.root_of(body));
+            }
+        }
+    }
+
     /// Returns the rule that the contact breaks, or null.
-    const char* add(const ContactRecord& record, DisjointSets& islands) {
-        const PairRecord& pair = record.pair;
-        const PairLinks links = links_of(pair);
+    const char* add(const ContactRecord& record) {
+        const PairLinks links = links_of(record.pair);
         const bool awake = has_awake_body(links);
-        if (!pair_between(state_, links.proxy_a, links.proxy_b)) {
+        if (!collide(links)) {
             return "must be of shapes that collide";
         }
-        if (awake && (sleeps(links.body_a) || sleeps(links.body_b))) {
-            return "must not join an awake body and a sleeping one";
+        const std::uint32_t asset = state_.shape_of(links.proxy_a).asset;
+        if (links.on_surface ? record.material > state_.assets[asset].materials.size()
+                             : record.material != 0 || record.manifold != 0) {
+            return "has a material or a manifold that its shapes lack";
         }
         if (!awake && !boxes_overlap(state_, links)) {
             return keeps_warm_ ? "must be of shapes whose boxes overlap" : nullptr;
+        }
+        if (!bind(links.body_a, links.body_b)) {
+            return "must not join an awake body and a sleeping one";
         }
         Contact contact{record, links};
         contact.color = keeps_warm_ ? record.color : free_color(state_, links);
@@ -170,11 +250,8 @@ private:
         }
         if (awake) {
             state_.contacts.push_back(contact);
-            return nullptr;
-        }
-        keep_sleeping_contact(state_, contact);
-        if (sleeps(links.body_a) && sleeps(links.body_b)) {
-            islands.join(links.body_a, links.body_b);
+        } else {
+            keep_sleeping_contact(state_, contact);
         }
         return nullptr;
     }
@@ -185,15 +262,17 @@ private:
     Simulation& simulation_;
     State& state_;
     // By index in the contents.
-    std::vector<std::shared_ptr<const Asset>> assets_;
+    AssetHandles assets_;
     std::vector<Slot> proxies_;
+    /// Of the sleeping bodies, by slot.
+    DisjointSets islands_;
 };
 
 }  // namespace
 
-Status rebuild(const SnapshotContents& contents, const Assets& cooked, std::uint64_t shuffle_seed,
-               Simulation& simulation) {
-    return Rebuilder(contents, shuffle_seed, simulation).run(cooked);
+Status rebuild(const SnapshotContents& contents, const AssetSources& sources,
+               std::uint64_t shuffle_seed, Simulation& simulation) {
+    return Rebuilder(contents, shuffle_seed, simulation).run(sources);
 }
 
 }  // namespace isostep

@@ -35,8 +35,20 @@ struct Touch {
         }
     };
     Shapes pair{};
+    std::uint32_t manifold = 0;
 
-    static constexpr auto fields() { return FieldList{field(1, "pair", &Touch::pair)}; }
+    static constexpr auto fields() {
+        return FieldList{field(1, "pair", &Touch::pair), field(15, "manifold", &Touch::manifold)};
+    }
+};
+
+/// All that is needed to tell which assets a snapshot lacks.
+struct AssetList {
+    std::vector<AssetRecord> assets{};
+
+    static constexpr auto fields() {
+        return FieldList{field(SnapshotContents::assets_field, "assets", &AssetList::assets)};
+    }
 };
 
 /// Leaves out the warm records, whose fields and bounds may be anything under other numerics. The
@@ -52,11 +64,15 @@ std::string durable_part(std::string_view body) {
             const Result<Touch> touch =
                 wire::decode<Touch>(reader.get_bytes(), wire::Unknown::skip);
             // One that cannot be read names no shapes, and validation refuses it.
-            protozero::pbf_writer(kept).add_bytes(number, touch.ok() ? wire::encode(*touch) : "");
+            if (!touch.ok() || touch->manifold == 0) {
+                protozero::pbf_writer(kept).add_bytes(number,
+                                                      touch.ok() ? wire::encode(*touch) : "");
+            }
             continue;
         }
         reader.skip();
-        if (number != SnapshotContents::proxies_field && number != SnapshotContents::pairs_field) {
+        if (number != SnapshotContents::proxies_field && number != SnapshotContents::pairs_field &&
+            number != SnapshotContents::joint_loads_field) {
             kept.append(rest.data(), rest.size() - reader.length());
         }
     }
@@ -76,8 +92,10 @@ std::string trailer_for(std::string_view body) {
     return trailer;
 }
 
+/// An asset that is not here is no fault of the snapshot.
 Status refused(const Status& cause) {
-    return {Code::data_loss, cause.within("snapshot").field, cause.message};
+    const Code code = cause.code == Code::failed_precondition ? cause.code : Code::data_loss;
+    return {code, cause.within("snapshot").field, cause.message};
 }
 
 Status refused(std::string message) { return {Code::data_loss, "snapshot", std::move(message)}; }
@@ -113,6 +131,20 @@ Result<SnapshotContents> decode_snapshot(std::string_view bytes) {
     return contents.ok() ? std::move(contents) : refused(contents.status());
 }
 
+Result<std::vector<AssetId>> assets_named_by_snapshot(std::string_view snapshot) {
+    const Result<AssetList> list = wire::decode<AssetList>(snapshot, wire::Unknown::skip);
+    if (!list.ok()) {
+        return refused(list.status());
+    }
+    std::vector<AssetId> ids;
+    for (const AssetRecord& asset : list->assets) {
+        if (asset.content.empty()) {
+            ids.push_back(id_of(asset.id));
+        }
+    }
+    return ids;
+}
+
 Status load_snapshot(std::string_view bytes, Simulation& simulation) {
     const Result<SnapshotContents> contents = decode_snapshot(bytes);
     if (!contents.ok()) {
@@ -122,7 +154,7 @@ Status load_snapshot(std::string_view bytes, Simulation& simulation) {
         return refused(status);
     }
     Simulation loaded;
-    if (const Status status = rebuild(*contents, simulation.state.assets, 0, loaded);
+    if (const Status status = rebuild(*contents, simulation.asset_sources(), 0, loaded);
         !status.ok()) {
         return refused(status);
     }
@@ -134,7 +166,7 @@ Status load_snapshot(std::string_view bytes, Simulation& simulation) {
         return refused("does not have the state hash that it names");
     }
     simulation.state = std::move(loaded.state);
-    simulation.graph_changed();
+    simulation.state_replaced();
     return {};
 }
 

@@ -1,5 +1,6 @@
 #include "snapshot/validation.hpp"
 
+#include "commands/value_checks.hpp"
 #include "dynamics/mass.hpp"
 #include "state/by_key.hpp"
 #include "state/entities.hpp"
@@ -12,8 +13,10 @@ Status require(bool holds, const char* field, const char* rule) {
     return holds ? Status{} : Status{Code::data_loss, field, rule};
 }
 
+bool is_unit(const Quat& rotation) { return abs(dot(rotation, rotation) - 1) < 1e-3F; }
+
 Status require_unit(const Quat& rotation) {
-    return require(abs(dot(rotation, rotation) - 1) < 1e-3F, "rotation", "must be of unit length");
+    return require(is_unit(rotation), "rotation", "must be of unit length");
 }
 
 /// Checks the list's order, and then each record.
@@ -33,7 +36,8 @@ public:
         const bool dynamic = is_dynamic(body);
         return first_failure(
             {require(body.id < contents_.header.next_body_id, "id", "must be below next_body_id"),
-             require(!body.awake || !is_static(body), "awake", "must be false for a static body"),
+             require(!body.awake || can_move(body), "awake",
+                     "must be false for a static or disabled body"),
              require_unit(body.rotation),
              require(!dynamic || within(body.mass, allowed::mass), "mass",
                      "is too small for a dynamic body"),
@@ -46,22 +50,26 @@ public:
     }
 
     Status operator()(const ShapeRecord& shape) const {
-        const bool follows =
-            shape.number == 0 || find_by_key(contents_.shapes, key_of(shape) - 1) != nullptr;
+        const ShapeRecord* before =
+            shape.number == 0 ? nullptr : find_by_key(contents_.shapes, key_of(shape) - 1);
+        const bool follows = shape.number == 0 || before != nullptr;
+        const bool starts_source =
+            shape.child == 0 && shape.source == (before == nullptr ? 0 : before->source + 1);
+        const bool goes_on =
+            before != nullptr && shape.source == before->source && shape.child == before->child + 1;
         return first_failure(
             {require(body(shape.body_id) != nullptr, "body_id", "must name a body"),
              require(follows, "number", "must follow the body's shape before it"),
+             require(starts_source || goes_on, "source", "must follow that of the shape before it"),
              require_unit(shape.rotation),
              require(has_its_geometry(shape), "kind", "does not fit the sizes or the asset")});
     }
 
     Status operator()(const SeatState& seat) const {
-        const BodyRecord* driven = body(seat.body_id);
-        return first_failure(
-            {require(seat.id != 0 && seat.id < contents_.header.next_seat_id, "id",
-                     "must be above 0 and below next_seat_id"),
-             require(seat.body_id == 0 || (driven != nullptr && is_dynamic(*driven)), "body_id",
-                     "must be 0 or name a dynamic body")});
+        return first_failure({require(seat.id != 0 && seat.id < contents_.header.next_seat_id, "id",
+                                      "must be above 0 and below next_seat_id"),
+                              require(seat.body_id == 0 || body(seat.body_id) != nullptr, "body_id",
+                                      "must be 0 or name a body")});
     }
 
     Status operator()(const TargetRecord& target) const {
@@ -79,8 +87,9 @@ public:
 
     Status operator()(const PairRecord& pair) const {
         return first_failure(
-            {require_shapes(pair), require(find_by_key(contents_.contacts, key_of(pair)) == nullptr,
-                                           "", "is a contact too")});
+            {require_shapes(pair),
+             require(find_by_key(contents_.contacts, ContactKey{key_of(pair), 0}) == nullptr, "",
+                     "is a contact too")});
     }
 
     Status operator()(const ContactRecord& contact) const {
@@ -89,9 +98,39 @@ public:
             unused_are_zero = unused_are_zero && contact.x[i] == 0 && contact.y[i] == 0 &&
                               contact.z[i] == 0 && contact.impulses[i] == 0;
         }
+        // The narrow phase tests all the manifolds of two shapes or none.
+        const ContactRecord* before = find_by_key(
+            contents_.contacts, ContactKey{key_of(contact.pair), contact.manifold - 1U});
+        const bool follows = contact.manifold == 0 ||
+                             (before != nullptr && digest(before->pair) == digest(contact.pair));
         return first_failure(
             {require_shapes(contact.pair),
+             require(follows, "manifold", "must follow one with the same pair"),
              require(unused_are_zero, "point_count", "is below the number of points")});
+    }
+
+    Status operator()(const OverlapRecord& overlap) const { return require_shapes(overlap); }
+
+    Status operator()(const JointDef& joint) const {
+        const auto* ball = std::get_if<BallJoint>(&joint.kind);
+        const auto* distance = std::get_if<DistanceJoint>(&joint.kind);
+        return first_failure(
+            {require(joint.id != 0 && joint.id < contents_.header.next_joint_id, "id",
+                     "must be above 0 and below next_joint_id"),
+             require(body(joint.body_a) != nullptr, "body_a", "must name a body"),
+             require(body(joint.body_b) != nullptr, "body_b", "must name a body"),
+             require(!joint.anchor, "anchor", "must be absent"),
+             require(distance == nullptr || distance->length, "distance.length", "must be given"),
+             require_unit(joint.frame_a.rotation).within("frame_a"),
+             require_unit(joint.frame_b.rotation).within("frame_b"),
+             require(ball == nullptr || is_unit(ball->target_rotation), "ball.target_rotation",
+                     "must be of unit length"),
+             check_joint(joint)});
+    }
+
+    Status operator()(const JointLoadRecord& load) const {
+        return require(find_by_key(contents_.joints, load.joint_id) != nullptr, "joint_id",
+                       "must name a joint");
     }
 
     Status operator()(const AssetRecord& /*asset*/) const { return {}; }
@@ -105,7 +144,8 @@ private:
         return find_by_key(contents_.shapes, key) != nullptr;
     }
 
-    Status require_shapes(const PairRecord& pair) const {
+    template <class Record>
+    Status require_shapes(const Record& pair) const {
         const PairKey key = key_of(pair);
         return require(has_shape(key.first) && has_shape(key.second), "", "must name two shapes");
     }
@@ -120,9 +160,10 @@ private:
         return fits(shape.radius, shape.kind == ShapeKind::sphere || capsule) &&
                fits(shape.half_extents.x, box) && fits(shape.half_extents.y, box || capsule) &&
                fits(shape.half_extents.z, box) &&
-               (shape.kind == ShapeKind::hull
+               (is_surface(shape) || length_squared(shape.scale) == 0) &&
+               (shape.kind == ShapeKind::hull || is_surface(shape)
                     ? find_by_key(contents_.assets, shape.asset_id) != nullptr
-                    : shape.asset_id == AssetId{});
+                    : shape.asset_id == AssetKey{});
     }
 
     const SnapshotContents& contents_;
@@ -131,7 +172,10 @@ private:
 }  // namespace
 
 Status validate(const SnapshotContents& contents) {
-    Status status = check_fields(contents);
+    const Settings& settings = contents.header.settings;
+    Status status = first_failure(
+        {check_fields(contents), check_bounds(settings.bounds).within("header.settings"),
+         require(settings.hit_speed.has_value(), "header.settings.hit_speed", "must be given")});
     const Validator validator(contents);
     const auto check = [&](const auto& list, const char* name) {
         status = status.ok() ? check_list(list, name, validator) : status;
@@ -146,6 +190,9 @@ Status validate(const SnapshotContents& contents) {
     check(contents.proxies, "proxies");
     check(contents.contacts, "contacts");
     check(contents.pairs, "pairs");
+    check(contents.overlaps, "overlaps");
+    check(contents.joints, "joints");
+    check(contents.joint_loads, "joint_loads");
     return status;
 }
 

@@ -1,34 +1,35 @@
-// Immutable geometry, addressed by its content and shared between shapes, saves and worlds.
 #pragma once
 
 #include <map>
 #include <memory>
 #include <vector>
 
-#include "isostep/status.hpp"
+#include "assets/asset.hpp"
 #include "state/arrays.hpp"
-#include "state/records.hpp"
 
 namespace isostep {
 
-struct Asset {
-    AssetRecord record;
-    std::shared_ptr<const Polytope> polytope;
-};
-
-/// The assets that a world's shapes use. Each stays for as long as a shape holds its handle.
+/// The assets that a world's shapes use. Each stays for as long as a shape holds its index.
 class Assets {
 public:
-    [[nodiscard]] const Asset& operator[](std::uint32_t handle) const {
-        return *table_->by_handle[handle];
+    struct Table {
+        /// A free index has null.
+        AssetHandles by_index;
+        std::vector<std::uint32_t> free_indices;
+        std::map<AssetKey, std::uint32_t> indices;
+    };
+
+    [[nodiscard]] const Asset& operator[](std::uint32_t index) const {
+        return *table_->by_index[index];
     }
     /// Null if absent.
-    [[nodiscard]] std::shared_ptr<const Asset> find(const AssetId& id) const;
-    /// In id order.
-    [[nodiscard]] std::vector<AssetRecord> records() const;
+    [[nodiscard]] AssetHandle find(const AssetKey& key) const;
+    [[nodiscard]] const Table& table() const { return *table_; }
+    /// Only for one that has just been saved, which no change will touch.
+    [[nodiscard]] const std::shared_ptr<const Table>& shared_table() const { return table_; }
 
-    std::uint32_t acquire(const std::shared_ptr<const Asset>& asset);
-    void release(std::uint32_t handle);
+    std::uint32_t acquire(const AssetHandle& asset);
+    void release(std::uint32_t index);
 
     template <class Archive>
     void transfer(Archive& archive) {
@@ -37,12 +38,6 @@ public:
     }
 
 private:
-    struct Table {
-        std::vector<std::shared_ptr<const Asset>> by_handle;
-        std::vector<std::uint32_t> free_handles;
-        std::map<AssetId, std::uint32_t> handles;
-    };
-
     /// Saves share the table, so the first change after one copies it.
     Table& edit_table();
 
@@ -52,17 +47,7 @@ private:
     PagedArray<std::uint32_t> uses_;
 };
 
-/// Turns hulls into assets, and cooks each distinct one at most once.
-class AssetCooker {
-public:
-    /// Reuses what `cooked` has, which must outlive this.
-    explicit AssetCooker(const Assets& cooked) : cooked_(&cooked) {}
-
-    Result<std::shared_ptr<const Asset>> cook(const Hull& hull);
-
-private:
-    const Assets* cooked_;
-    std::map<AssetId, std::shared_ptr<const Asset>> fresh_;
-};
+/// Those of the table and the others, each once and in id order.
+AssetHandles assets_of(const Assets::Table& table, const AssetHandles& others = {});
 
 }  // namespace isostep

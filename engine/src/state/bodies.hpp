@@ -1,7 +1,6 @@
 // Puts bodies and shapes into the state and takes them out, with all that is derived from them.
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "state/state.hpp"
@@ -14,14 +13,16 @@ Slot add_body(State& state, const BodyRecord& record, const std::string& name);
 /// Appends a shape after `last`, the body's last shape or `none`. Without a `box`, it gets a new
 /// one.
 Slot add_shape(State& state, Slot body, Slot last, const ShapeRecord& record,
-               const std::shared_ptr<const Asset>& asset, const WorldBox* box);
+               const AssetHandle& asset, const WorldBox* box);
+/// Replaces a shape's record with one of the same geometry.
+void replace_properties(State& state, Slot shape, const ShapeRecord& record);
 
-/// The body must have no pair or contact, and no longer be in `body_slots`.
+/// The body must have no pair, contact, overlap or joint, and no longer be in `body_slots`.
 void remove_body(State& state, Slot body);
 
 void rename_body(State& state, Slot body, const std::string& name);
 
-/// The slot of a body's shape, or `none`.
-Slot find_shape(const State& state, Slot body, std::uint32_t number);
+/// How far the shape's farthest point lies from a point of its body.
+float reach_from(const State& state, const Shape& shape, const Vec3& point);
 
 }  // namespace isostep

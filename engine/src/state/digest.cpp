@@ -89,6 +89,9 @@ Hash digest(const ShapeRecord& shape) { return pack_and_hash(shape, Section::sha
 Hash digest(const SeatState& seat) { return pack_and_hash(seat, Section::seats); }
 Hash digest(const TargetRecord& target) { return pack_and_hash(target, Section::targets); }
 
+Hash digest(const JointDef& joint) { return pack_and_hash(joint, Section::joints); }
+Hash digest(const OverlapRecord& overlap) { return pack_and_hash(overlap, Section::overlaps); }
+
 // Flattened, so that each is XXH3 unrolled for its one size.
 [[gnu::flatten]] Hash digest(const BodyRecord& body) {
     return hash_in_place(body, Section::bodies);
@@ -99,6 +102,10 @@ Hash digest(const TargetRecord& target) { return pack_and_hash(target, Section::
 [[gnu::flatten]] Hash digest(const PairRecord& pair) { return hash_in_place(pair, Section::pairs); }
 [[gnu::flatten]] Hash digest(const ContactRecord& contact) {
     return hash_in_place(contact, Section::contacts);
+}
+
+[[gnu::flatten]] Hash digest(const JointLoadRecord& load) {
+    return hash_in_place(load, Section::joint_loads);
 }
 
 Hash checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }

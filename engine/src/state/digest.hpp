@@ -18,6 +18,9 @@ Hash digest(const TargetRecord& target);
 Hash digest(const ProxyRecord& proxy);
 Hash digest(const PairRecord& pair);
 Hash digest(const ContactRecord& contact);
+Hash digest(const JointDef& joint);
+Hash digest(const JointLoadRecord& load);
+Hash digest(const OverlapRecord& overlap);
 
 /// XXH3 of plain bytes.
 Hash checksum(std::string_view bytes);

@@ -2,6 +2,7 @@
 // records. Nothing derived is hashed or put in a snapshot, and no slot may reach a result.
 #pragma once
 
+#include "state/joint_entities.hpp"
 #include "state/records.hpp"
 #include "state/store.hpp"
 
@@ -13,15 +14,19 @@ struct Body : BodyRecord {
     float inverse_mass = 0;
     /// From the centre of mass to the farthest point, m.
     float reach = 0;
-    /// 1 if its only shape is a sphere about its centre of mass, and else 0.
-    float is_ball = 0;
+    /// 1 if it has `fast_spin` or its only shape is a sphere about its centre of mass, and else 0.
+    float spins_freely = 0;
+    /// The least inner radius of its convex shapes, or 0 if it has none.
+    float thickness = 0;
 
     /// A bit for each colour that one of its contacts has. Only dynamic bodies keep these.
     std::uint32_t colors = 0;
     std::uint32_t name = none;
     /// The shapes are chained in the order of their numbers.
     Slot first_shape = none;
-    std::uint32_t shape_count = 0;
+    /// How many there are, and how many `ShapeDef`s they come from.
+    std::uint16_t shape_count = 0;
+    std::uint16_t source_count = 0;
     /// While it sleeps: the ring of its island's bodies, and a chain of the island's contacts.
     Slot next_in_island = none;
     Slot first_contact = none;
@@ -30,6 +35,8 @@ struct Body : BodyRecord {
 struct Shape : ShapeRecord {
     /// From the body's origin to the shape's farthest point, m.
     float reach = 0;
+    /// Some material of it has a surface velocity.
+    bool conveys = false;
     std::uint32_t asset = none;
     Slot proxy = none;
     Slot next = none;
@@ -39,8 +46,9 @@ struct Shape : ShapeRecord {
 struct Proxy : ProxyRecord {
     Slot body = none;
     Slot shape = none;
-    /// In the awake or the resting tree.
+    /// In one of the trees, or `none` while its body is disabled.
     std::uint32_t leaf = none;
+    bool sensor = false;
 };
 
 struct PairLinks {
@@ -50,6 +58,12 @@ struct PairLinks {
     Slot proxy_b = none;
     /// Of shape B.
     float reach = 0;
+    /// Shape A is a surface. The planes of its contacts are then measured from the point
+    /// `tested_at.position`, since the body's origin may be kilometres away.
+    bool on_surface = false;
+    // Of either shape.
+    bool conveys = false;
+    bool contact_events = false;
 };
 
 struct Pair : PairRecord {
@@ -62,8 +76,18 @@ struct Contact : ContactRecord {
     Slot next = none;
 };
 
+struct Overlapping : OverlapRecord {
+    Slot sensor = none;
+    Slot visitor = none;
+};
+
+inline bool is_surface(const ShapeRecord& shape) { return shape.kind == ShapeKind::surface; }
 inline bool is_dynamic(const BodyRecord& body) { return body.type == BodyType::dynamic; }
 inline bool is_static(const BodyRecord& body) { return body.type == BodyType::static_body; }
+
+/// Whether it is awake or asleep.
+inline bool can_move(const BodyRecord& body) { return !is_static(body) && !body.disabled; }
+inline bool is_sleeping(const BodyRecord& body) { return !body.awake && can_move(body); }
 
 inline Transform frame_of(const ShapeRecord& shape) { return {shape.position, shape.rotation}; }
 

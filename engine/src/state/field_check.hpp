@@ -1,5 +1,5 @@
 // Checks any message against the bounds in its field list. Floats must be finite, rotations must
-// not be zero, text must be UTF-8, and a oneof must be set.
+// not be zero, text must be UTF-8, and a required oneof must be set.
 #pragma once
 
 #include <string>
@@ -60,6 +60,9 @@ Status check_field(const Field<Owner, T>& each, const T& value, const Allowed& i
 template <class Owner, class T, std::size_t Count>
 Status check_field(const OneOf<Owner, T, Count>& each, const T& value,
                    const Allowed& /*inherited*/) {
+    if (value.index() == 0 && !each.required) {
+        return {};
+    }
     if (value.index() == 0) {
         std::string message = "must have one of";
         for (std::size_t i = 0; i < Count; ++i) {

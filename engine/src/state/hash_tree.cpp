@@ -33,6 +33,8 @@ std::uint32_t id_in(std::uint32_t key) { return key; }
 std::uint32_t id_in(std::uint64_t shape) { return static_cast<std::uint32_t>(shape >> 32U); }
 std::uint32_t id_in(const PairKey& pair) { return id_in(pair.first); }
 
+std::uint32_t id_in(const ContactKey& contact) { return id_in(contact.first); }
+
 class RangeSum {
 public:
     explicit RangeSum(IdRange ids) : ids_(ids) {}
@@ -68,12 +70,17 @@ Hash root_hash(const State& state, const Workers& workers) {
     std::atomic<Hash> sum = digest(state.header) + sum_of(state.seats) + sum_of(state.targets) +
                             state.names.total_digest() + state.bodies.resting_digest() +
                             state.shapes.resting_digest() + state.proxies.resting_digest() +
-                            state.sleeping_contacts.resting_digest();
-    const std::size_t blocks =
-        (state.bodies.awake().size() + state.pairs.size() + state.contacts.size()) / grain + 1;
+                            state.sleeping_contacts.resting_digest() +
+                            state.joints.resting_digest() + state.joint_loads.resting_digest() +
+                            state.overlaps.resting_digest();
+    const std::size_t blocks = (state.bodies.awake().size() + state.pairs.size() +
+                                state.contacts.size() + state.joint_loads.awake().size()) /
+                                   grain +
+                               1;
     workers.for_ranges(blocks, 1, [&](std::uint32_t begin, std::uint32_t end, std::uint32_t) {
         const Hash part = sum_of_part(state.bodies.awake(), begin, end, blocks) +
                           sum_of_part(state.proxies.awake(), begin, end, blocks) +
+                          sum_of_part(state.joint_loads.awake(), begin, end, blocks) +
                           sum_of_part<Pair>(state.pairs, begin, end, blocks) +
                           sum_of_part<Contact>(state.contacts, begin, end, blocks);
         sum.fetch_add(part, std::memory_order_relaxed);
@@ -114,6 +121,15 @@ Hash range_hash(const State& state, Section section, IdRange ids) {
         case Section::contacts:
             sum.add(state.contacts);
             sum.add(state.sleeping_contacts);
+            break;
+        case Section::joints:
+            sum.add(state.joints);
+            break;
+        case Section::joint_loads:
+            sum.add(state.joint_loads);
+            break;
+        case Section::overlaps:
+            sum.add(state.overlaps);
             break;
     }
     return sum.total();

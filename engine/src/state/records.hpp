@@ -9,13 +9,13 @@
 #include <cstdint>
 #include <string>
 
-#include "collision/collide.hpp"
+#include "assets/asset.hpp"
+#include "collision/collide_surface.hpp"
 #include "isostep/scene.hpp"
 #include "math/aabb.hpp"
+#include "state/joint_records.hpp"
 
 namespace isostep {
-
-using AssetId = std::array<std::uint8_t, 32>;
 
 /// Contacts of one colour share no dynamic body. Those for which no colour is free overflow.
 inline constexpr std::uint32_t overflow_color = 31;
@@ -29,16 +29,18 @@ inline constexpr Allowed not_negative = {.min = 0};
 
 struct HeaderRecord {
     Tick tick = 0;
-    Settings settings{};
+    Settings settings{.hit_speed = 1};
     std::uint64_t next_body_id = 1;
     std::uint64_t next_seat_id = 1;
+    std::uint64_t next_joint_id = 1;
 
     static constexpr auto fields() {
         using R = HeaderRecord;
         return FieldList{field(1, "tick", &R::tick, {.max = 0x1p62}),
                          field(2, "settings", &R::settings),
                          field(3, "next_body_id", &R::next_body_id, allowed::id_counter),
-                         field(4, "next_seat_id", &R::next_seat_id, allowed::id_counter)};
+                         field(4, "next_seat_id", &R::next_seat_id, allowed::id_counter),
+                         field(5, "next_joint_id", &R::next_joint_id, allowed::id_counter)};
     }
 };
 
@@ -63,11 +65,15 @@ struct BodyRecord {
     Inertia inertia{};
     float mass = 0;
     /// The `given_` bits of the mass properties that do not come from the shapes.
-    std::uint32_t given = 0;
+    std::uint8_t given = 0;
+    /// A bit for each of `MotionLocks`, in its order.
+    std::uint8_t locks = 0;
+    bool fast_spin = false;
+    bool disabled = false;
 
-    static constexpr std::uint32_t given_mass = 1;
-    static constexpr std::uint32_t given_center = 2;
-    static constexpr std::uint32_t given_inertia = 4;
+    static constexpr std::uint8_t given_mass = 1;
+    static constexpr std::uint8_t given_center = 2;
+    static constexpr std::uint8_t given_inertia = 4;
 
     static constexpr auto fields() {
         using R = BodyRecord;
@@ -91,7 +97,10 @@ struct BodyRecord {
             field(17, "bullet", &R::bullet),
             field(18, "can_sleep", &R::can_sleep),
             field(19, "sleep_speed", &R::sleep_speed, allowed::speed),
-            field(20, "sleep_time", &R::sleep_time, allowed::not_negative)};
+            field(20, "sleep_time", &R::sleep_time, allowed::not_negative),
+            field(21, "locks", &R::locks, between(0, 63)),
+            field(22, "fast_spin", &R::fast_spin),
+            field(23, "disabled", &R::disabled)};
     }
 };
 
@@ -105,44 +114,57 @@ struct NameRecord {
     }
 };
 
+/// A `Piece` of a body. Records name it by `number`, and the API by `source` and `child`.
 struct ShapeRecord {
     BodyId body_id = 0;
     std::uint32_t number = 0;
+    std::uint32_t source = 0;
+    std::uint32_t child = 0;
     ShapeKind kind{};
+    bool sensor = false;
+    bool contact_events = false;
     float radius = 0;
     Vec3 half_extents{};
-    AssetId asset_id{};
     Vec3 position{};
     Quat rotation{};
-    float density = 0;
     Material material{};
     Filter filter{};
+    float density = 0;
+    Vec3 scale{};
+    AssetKey asset_id{};
 
     static constexpr auto fields() {
         using R = ShapeRecord;
-        constexpr Allowed size_or_zero = between(0, limits::max_size_m);
-        return FieldList{
-            field(1, "body_id", &R::body_id, allowed::id),
-            field(2, "number", &R::number, between(0, limits::max_shapes_per_body - 1)),
-            field(3, "kind", &R::kind, between(1, 4)),
-            field(4, "radius", &R::radius, size_or_zero),
-            field(5, "half_extents", &R::half_extents, size_or_zero),
-            field(6, "asset_id", &R::asset_id),
-            field(7, "position", &R::position, allowed::offset),
-            field(8, "rotation", &R::rotation),
-            field(9, "density", &R::density, allowed::density),
-            field(10, "material", &R::material),
-            field(11, "filter", &R::filter)};
+        constexpr Allowed number = between(0, limits::max_shapes_per_body - 1);
+        return FieldList{field(1, "body_id", &R::body_id, allowed::id),
+                         field(2, "number", &R::number, number),
+                         field(3, "kind", &R::kind, between(1, 5)),
+                         field(4, "radius", &R::radius, allowed::size_or_zero),
+                         field(5, "half_extents", &R::half_extents, allowed::size_or_zero),
+                         field(6, "asset_id", &R::asset_id),
+                         field(7, "position", &R::position, plus_minus(4 * limits::max_size_m)),
+                         field(8, "rotation", &R::rotation),
+                         field(9, "density", &R::density, allowed::density),
+                         field(10, "material", &R::material),
+                         field(11, "filter", &R::filter),
+                         field(12, "source", &R::source, number),
+                         field(13, "child", &R::child, number),
+                         field(14, "scale", &R::scale, allowed::scale),
+                         field(15, "sensor", &R::sensor),
+                         field(16, "contact_events", &R::contact_events)};
     }
 };
 
 /// An asset is no entity of the hash: the shapes that use it hash its id.
 struct AssetRecord {
-    AssetId id{};
-    Hull hull{};
+    AssetKey id{};
+    /// Empty if the snapshot only names the asset.
+    std::string content{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "id", &AssetRecord::id), field(2, "hull", &AssetRecord::hull)};
+        return FieldList{
+            field(1, "id", &AssetRecord::id),
+            field(2, "content", &AssetRecord::content, bytes_up_to(limits::max_asset_bytes))};
     }
 };
 
@@ -195,11 +217,17 @@ struct PairRecord {
 template <class T>
 using PerPoint = std::array<T, max_manifold_points>;
 
+/// Two convex shapes have one. On a surface, a shape has one for each manifold, numbered from 0
+/// with no gap, and all with the same `pair`.
 struct ContactRecord {
     PairRecord pair{};
-    std::uint32_t color = 0;
-    std::uint32_t point_count = 0;
+    std::uint8_t color = 0;
+    std::uint8_t point_count = 0;
+    std::uint8_t manifold = 0;
+    /// The number of the surface's material here.
+    std::uint8_t material = 0;
     float restitution = 0;
+
     Vec3 normal{};
     float friction = 0;
     PerPoint<float> x{};
@@ -209,24 +237,47 @@ struct ContactRecord {
     PerPoint<float> impulses{};
     Vec3 friction_impulse{};
     float twist_impulse = 0;
+    Vec3 rolling_impulse{};
+    /// The coefficient times the radius.
+    float rolling_resistance = 0;
     PerPoint<std::uint32_t> features{};
 
     static constexpr auto fields() {
         using R = ContactRecord;
-        return FieldList{field(1, "pair", &R::pair),
-                         field(2, "color", &R::color, between(0, overflow_color)),
-                         field(3, "point_count", &R::point_count, between(0, max_manifold_points)),
-                         field(4, "friction", &R::friction, allowed::friction),
-                         field(5, "restitution", &R::restitution, allowed::restitution),
-                         field(6, "normal", &R::normal, plus_minus(2)),
-                         field(7, "x", &R::x),
-                         field(8, "y", &R::y),
-                         field(9, "z", &R::z),
-                         field(10, "planes", &R::planes),
-                         field(11, "features", &R::features),
-                         field(12, "impulses", &R::impulses, allowed::not_negative),
-                         field(13, "friction_impulse", &R::friction_impulse),
-                         field(14, "twist_impulse", &R::twist_impulse)};
+        return FieldList{
+            field(1, "pair", &R::pair),
+            field(2, "color", &R::color, between(0, overflow_color)),
+            field(3, "point_count", &R::point_count, between(0, max_manifold_points)),
+            field(4, "friction", &R::friction, allowed::friction),
+            field(5, "restitution", &R::restitution, allowed::restitution),
+            field(6, "normal", &R::normal, plus_minus(2)),
+            field(7, "x", &R::x),
+            field(8, "y", &R::y),
+            field(9, "z", &R::z),
+            field(10, "planes", &R::planes),
+            field(11, "features", &R::features),
+            field(12, "impulses", &R::impulses, allowed::not_negative),
+            field(13, "friction_impulse", &R::friction_impulse),
+            field(14, "twist_impulse", &R::twist_impulse),
+            field(15, "manifold", &R::manifold, between(0, max_surface_manifolds - 1)),
+            field(16, "material", &R::material),
+            field(17, "rolling_resistance", &R::rolling_resistance, allowed::not_negative),
+            field(18, "rolling_impulse", &R::rolling_impulse)};
+    }
+};
+
+/// Shape B is inside the sensor A.
+struct OverlapRecord {
+    BodyId body_a = 0;
+    std::uint32_t shape_a = 0;
+    BodyId body_b = 0;
+    std::uint32_t shape_b = 0;
+
+    static constexpr auto fields() {
+        using R = OverlapRecord;
+        return FieldList{
+            field(1, "body_a", &R::body_a, allowed::id), field(2, "shape_a", &R::shape_a),
+            field(3, "body_b", &R::body_b, allowed::id), field(4, "shape_b", &R::shape_b)};
     }
 };
 
@@ -238,19 +289,24 @@ constexpr std::uint64_t shape_key(BodyId body_id, std::uint32_t number) {
 /// Orders pairs by id, whichever shape is A.
 using PairKey = std::pair<std::uint64_t, std::uint64_t>;
 
-constexpr PairKey key_of(const PairRecord& pair) {
-    const std::uint64_t a = shape_key(pair.body_a, pair.shape_a);
-    const std::uint64_t b = shape_key(pair.body_b, pair.shape_b);
+using ContactKey = std::pair<PairKey, std::uint32_t>;
+
+template <class Record>
+constexpr PairKey pair_key(const Record& record) {
+    const std::uint64_t a = shape_key(record.body_a, record.shape_a);
+    const std::uint64_t b = shape_key(record.body_b, record.shape_b);
     return a < b ? PairKey{a, b} : PairKey{b, a};
 }
 
-constexpr PairKey key_of(const ContactRecord& contact) { return key_of(contact.pair); }
+constexpr PairKey key_of(const PairRecord& pair) { return pair_key(pair); }
+constexpr PairKey key_of(const OverlapRecord& overlap) { return pair_key(overlap); }
+constexpr ContactKey key_of(const ContactRecord& c) { return {key_of(c.pair), c.manifold}; }
 constexpr std::uint64_t key_of(const ShapeRecord& s) { return shape_key(s.body_id, s.number); }
 constexpr std::uint64_t key_of(const ProxyRecord& p) { return shape_key(p.body_id, p.number); }
 constexpr std::uint32_t key_of(const BodyRecord& body) { return body.id; }
 constexpr std::uint32_t key_of(const TargetRecord& target) { return target.body_id; }
 inline std::uint32_t key_of(const NameRecord& name) { return name.body_id; }
 inline std::uint32_t key_of(const SeatState& seat) { return seat.id; }
-inline const AssetId& key_of(const AssetRecord& asset) { return asset.id; }
+inline const AssetKey& key_of(const AssetRecord& asset) { return asset.id; }
 
 }  // namespace isostep

@@ -137,6 +137,7 @@ std::size_t save_state(State& state, SavedState& into) {
     into.tick = state.header.tick;
     Saver saver(into);
     saver(state);
+    into.assets = state.assets.shared_table();
     return saver.copied();
 }
 

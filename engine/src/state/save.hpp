@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isostep/frame.hpp"
+#include "state/assets.hpp"
 #include "state/page_history.hpp"
 
 namespace isostep {
@@ -14,7 +15,10 @@ namespace isostep {
 struct State;
 
 struct SavedState {
+    // These two can be read without a restore.
     Tick tick = 0;
+    std::shared_ptr<const Assets::Table> assets;
+
     /// Plain values and the awake arrays, end to end. It may be longer than they are.
     std::vector<std::byte> flat;
     std::vector<PageImage> images;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collision/aabb_tree.hpp"
+#include "state/adjacency.hpp"
 #include "state/assets.hpp"
 #include "state/entities.hpp"
 #include "state/id_map.hpp"
@@ -11,7 +12,7 @@
 
 namespace isostep {
 
-/// Two shapes have a pair or a contact if their fat boxes overlap, their filters allow it, and a
+/// Two shapes have a pair or contacts if their fat boxes overlap, they may collide, and a
 /// body of the two is awake. A sleeping island keeps its contacts and has no pairs. Boxes that part
 /// at the end of a step keep theirs until the next narrow phase.
 struct State {
@@ -22,12 +23,26 @@ struct State {
     Names names;
     /// All rest, since a step changes none.
     Store<Shape> shapes;
+    /// Those with `contact_events`.
+    std::uint32_t reporting_shape_count = 0;
     Assets assets;
 
     /// Awake with their bodies. A leaf's payload is a proxy's slot.
     Store<Proxy> proxies;
     AabbTree<FlatArray> awake_tree;
     AabbTree<PagedArray> resting_tree;
+    /// The sensors that rest, which are in no other tree.
+    AabbTree<PagedArray> sensor_tree;
+    std::uint32_t sensor_count = 0;
+    /// All rest.
+    Store<Overlapping> overlaps;
+    Adjacency overlaps_of_proxy;
+
+    /// All rest.
+    Store<Joint> joints;
+    Store<JointLoad> joint_loads;
+    IdMap joint_slots;
+    Adjacency joints_of_body;
 
     // In no order.
     std::vector<Pair> pairs;
@@ -42,6 +57,9 @@ struct State {
         return 1.0F / static_cast<float>(header.settings.tick_rate);
     }
 
+    /// One metre in the world's unit.
+    [[nodiscard]] float metre() const { return header.settings.length_scale; }
+
     [[nodiscard]] std::size_t pair_limit() const {
         return limits::max_pairs + limits::max_pairs_per_shape * shapes.size();
     }
@@ -49,12 +67,29 @@ struct State {
     /// Whoever adds pairs stops once this holds. Which ones are then missing is not deterministic,
     /// so nothing may run after that.
     [[nodiscard]] bool has_too_many_pairs(std::size_t to_add = 0) const {
-        return pairs.size() + contacts.size() + to_add > pair_limit();
+        return pairs.size() + contacts.size() + overlaps.size() + to_add > pair_limit();
     }
 
+    /// For a shape that is no surface.
     [[nodiscard]] Convex convex_of(const Shape& shape) const {
         return {shape.kind, shape.radius, shape.half_extents,
                 shape.asset == none ? nullptr : assets[shape.asset].polytope.get()};
+    }
+
+    [[nodiscard]] ScaledSurface surface_of(const Shape& shape) const {
+        return {assets[shape.asset].surface.get(), shape.scale};
+    }
+
+    /// `number` is that of a surface's triangle, or 0.
+    [[nodiscard]] const Material& material_of(const Shape& shape, std::uint32_t number) const {
+        return number == 0 ? shape.material : assets[shape.asset].materials[number - 1];
+    }
+
+    [[nodiscard]] const Shape& shape_of(Slot proxy) const { return shapes[proxies[proxy].shape]; }
+
+    /// Whether the pair's contacts and hits are events.
+    [[nodiscard]] bool reports(const PairLinks& links) const {
+        return header.settings.contact_events || links.contact_events;
     }
 
     /// Calls `visit(shape)` in the order of the shapes' numbers.
@@ -76,8 +111,10 @@ struct State {
 
     template <class Archive>
     void transfer(Archive& archive) {
-        archive(header, bodies, body_slots, sleeping_body_count, names, shapes, assets, proxies,
-                awake_tree, resting_tree, pairs, contacts, sleeping_contacts, seats, targets);
+        archive(header, bodies, body_slots, sleeping_body_count, names, shapes,
+                reporting_shape_count, assets, proxies, awake_tree, resting_tree, sensor_tree,
+                sensor_count, overlaps, overlaps_of_proxy, joints, joint_loads, joint_slots,
+                joints_of_body, pairs, contacts, sleeping_contacts, seats, targets);
     }
 };
 

@@ -5,9 +5,9 @@
 #include <future>
 #include <stdexcept>
 
+#include "assets/sha256.hpp"
 #include "math/trigonometry.hpp"
 #include "state/field_check.hpp"
-#include "state/sha256.hpp"
 #include "tasks/workers.hpp"
 
 namespace isostep {

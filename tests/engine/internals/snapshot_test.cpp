@@ -95,7 +95,7 @@ TEST_F(SnapshotRecords, RecordsThatDoNotFitTogetherAreNamed) {
         {"snapshot.bodies[0].mass", [](Contents& c) { c.bodies[0].mass = 0; }},
         {"snapshot.shapes[0].body_id", [](Contents& c) { c.bodies.erase(c.bodies.begin()); }},
         {"snapshot.shapes[3].kind", [](Contents& c) { c.assets.clear(); }},
-        {"snapshot.assets[0]", [](Contents& c) { c.assets[0].hull.points[0].x += 0.1F; }},
+        {"snapshot.assets[0]", [](Contents& c) { c.assets[0].content.back() ^= 1; }},
         {"snapshot.proxies", [](Contents& c) { c.proxies.pop_back(); }},
         {"snapshot.seats[0].body_id", [](Contents& c) { c.seats[0].body_id = 100; }},
         {"snapshot.pairs[0]", [](Contents& c) { c.pairs = {c.contacts[0].pair}; }},

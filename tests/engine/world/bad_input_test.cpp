@@ -113,9 +113,9 @@ TEST(BadInput, ABadValueInACommand) {
 
 TEST(BadInput, ABadValueIsFoundWithoutAWorld) {
     for (const auto& [field, each] : bad_values()) {
-        EXPECT_TRUE(blames(check(Batch{{each}}), Code::invalid_argument, "commands[0]." + field));
+        EXPECT_TRUE(blames(check(Batch{{each}}, store).status(), Code::invalid_argument, "commands[0]." + field));
     }
-    EXPECT_TRUE(check(Batch{{DestroyBody{unknown_id}}}).ok());
+    EXPECT_TRUE(check(Batch{{DestroyBody{unknown_id}}}, store).ok());
 }
 
 TEST(BadInput, AnUnknownId) {

@@ -8,7 +8,7 @@ namespace {
 
 /// 0 for a miss.
 BodyId body_hit(const World& world, const Ray& ray) {
-    return must(world.cast_ray(ray)).value_or(RayHit{}).body_id;
+    return must(world.cast_ray(ray)).value_or(Hit{}).body_id;
 }
 
 /// The fraction at which a ray enters a ball of radius 0.5, or infinity.
@@ -41,7 +41,7 @@ TEST(Rays, OneHitsEachShapeWhereGeometrySays) {
         const World world =
             make_world(space, {{.id = 4, .position = far, .shapes = {decoy, each.shape}}});
         const Vector origin = far + each.point - Vector{5, 0, 0};
-        const RayHit hit = must(world.cast_ray({origin.as<double>(), {20, 0, 0}})).value();
+        const Hit hit = must(world.cast_ray({origin.as<double>(), {20, 0, 0}})).value();
         EXPECT_EQ(std::pair(hit.body_id, hit.shape), std::pair(4U, 1U));
         EXPECT_NEAR(hit.fraction, 0.25, 1e-5);
         EXPECT_TRUE(near(hit.point - far, each.point, 1e-4));

@@ -62,7 +62,7 @@ TEST(SaveCost, AHundredThousandStaticOrSleepingBodiesAtMostDoubleIt) {
 std::string observe(const World& world) {
     std::string seen = to_hex(world.hash()) + contact_bits(world);
     for (const float x : {-4.0F, -2.0F, 0.0F, 2.0F, 4.0F}) {
-        const RayHit hit = must(world.cast_ray({{0, 30, 0}, {x, -31, x / 2}})).value();
+        const Hit hit = must(world.cast_ray({{0, 30, 0}, {x, -31, x / 2}})).value();
         seen += std::to_string(hit.body_id) + " " + std::to_string(hit.fraction) + "\n";
     }
     return seen;

@@ -37,9 +37,10 @@ inline Sizes sizes_of(const Convex& shape) {
     return {shape.radius, shape.radius + core_half_length(shape)};
 }
 
-Allowance allowance_for(const Sizes& a, const Sizes& b, const Vec3& offset, float margin) {
+Allowance allowance_for(const Sizes& a, const Sizes& b, const Vec3& offset, float margin,
+                        float metre) {
     const float distance = sum_of(abs(offset));
-    const float wanted = min(tolerance_share * min(a.inner, b.inner), max_tolerance_m);
+    const float wanted = min(tolerance_share * min(a.inner, b.inner), max_tolerance_m * metre);
     // The far corners of a vast floor add no rounding to a contact near its middle.
     const float attainable = noise_share * (distance + 2 * min(a.outer, b.outer));
     return {margin, max(wanted, attainable), noise_share * (distance + a.outer + b.outer)};
@@ -62,7 +63,7 @@ Manifold collide_with_polytope(const geometry::PolytopeView& a, const Convex& b,
         case ShapeKind::box:
             return collide_polytopes(a, BoxPolytope(b.half_extents).view(), b_in_a, allowance,
                                      cache);
-        case ShapeKind::hull:
+        default:
             break;
     }
     return collide_polytopes(a, b.polytope->view(), b_in_a, allowance, cache);
@@ -97,11 +98,11 @@ Manifold collide_in_order(const Convex& a, const Convex& b, const Placement& b_i
 }  // namespace
 
 Manifold collide(const Convex& a, const Convex& b, const Transform& b_in_a, float margin,
-                 std::uint32_t& cache) {
+                 std::uint32_t& cache, float metre) {
     const Placement placement = geometry::placement_of(b_in_a);
     const Sizes of_a = sizes_of(a);
     const Sizes of_b = sizes_of(b);
-    const Allowance allowance = allowance_for(of_a, of_b, b_in_a.position, margin);
+    const Allowance allowance = allowance_for(of_a, of_b, b_in_a.position, margin, metre);
     // The first shape wins ties, and cutting a small face to a large one rounds far less.
     const bool swapped = !is_round(b) && (is_round(a) || of_b.outer > 4 * of_a.outer);
     Manifold manifold = swapped ? collide_in_order(b, a, placement.inverse(), allowance, cache)

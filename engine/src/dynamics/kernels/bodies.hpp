@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dynamics/kernels/lane_motion.hpp"
+#include "dynamics/locks.hpp"
 #include "tuning.hpp"
 
 namespace isostep::kernel {
@@ -20,7 +21,7 @@ struct BodyBlock {
     LaneMotion<F> unconstrained;
     /// In the body's axes, scaled to a trace of 1.
     Symmetric3<F> inertia;
-    /// Dynamic, and not alike about all axes.
+    /// Dynamic, free to turn, and not alike about all axes.
     MaskOf<F> tumbles;
 };
 
@@ -88,6 +89,30 @@ inline Quaternion<F> turned(const Quaternion<F>& rotation, const Vector3<F>& tur
     return normalized(Quaternion<F>{v.x * scale, v.y * scale, v.z * scale, scale} * rotation);
 }
 
+/// 1 on each axis that a body is free on, and 0 on each that it is locked on. Only a dynamic body
+/// has locks.
+template <class F>
+inline LaneMotion<F> load_freedom(const BodyLane* lanes) {
+    const auto bits = [&](unsigned l) {
+        return lanes[l].body->type == BodyType::dynamic ? unsigned{lanes[l].body->locks} : 0U;
+    };
+    return {xyz(F::gather([&](unsigned l) { return freedoms[bits(l) % 8]; })),
+            xyz(F::gather([&](unsigned l) { return freedoms[bits(l) / 8]; }))};
+}
+
+template <class F>
+inline void store_masses(const SolverData& data, std::uint32_t block, const Quad<F>& center,
+                         const Symmetric3<F>& inverse, const Vector3<F>& mobility) {
+    const F zero(0.0F);
+    const auto mass = [&](unsigned l) { return &data.masses[block_indices<F>(block)(l)]; };
+    F::scatter([&](unsigned l) { return mass(l)->center; }, center);
+    F::scatter([&](unsigned l) { return mass(l)->inverse_inertia; },
+               Quad<F>{inverse.xx, inverse.yy, inverse.zz, inverse.xy});
+    F::scatter([&](unsigned l) { return mass(l)->inverse_inertia + 4; },
+               Quad<F>{inverse.xz, inverse.yz, zero, zero});
+    F::scatter([&](unsigned l) { return mass(l)->mobility; }, quad(mobility, zero));
+}
+
 template <class F>
 [[gnu::flatten]] void prepare_bodies(const SolverData& data, std::uint32_t index,
                                      const BodyLane* lanes) {
@@ -109,38 +134,42 @@ template <class F>
     const Symmetric3<F> inertia =
         as_tensor(F::gather([&](unsigned l) { return &lanes[l].body->inertia; }),
                   F::gather([&](unsigned l) { return &lanes[l].body->inertia.xz; }));
-    const F is_ball = F::gather([&](unsigned l) { return &lanes[l].body->inverse_inertia.yz; }).w;
+    const F spins_freely =
+        F::gather([&](unsigned l) { return &lanes[l].body->inverse_inertia.yz; }).w;
     block.rotation = as_rotation(F::gather([&](unsigned l) { return &lanes[l].body->rotation; }));
 
     const F inverse_mass = inverse_tail.z;
     const MaskOf<F> dynamic = inverse_mass > zero;
     const Matrix3<F> axes =
         to_matrix(as_rotation(F::gather([&](unsigned l) { return &lanes[l].lead->rotation; })));
-    const Symmetric3<F> inverse = rotated(as_tensor(inverse_head, inverse_tail), axes);
-    F::scatter([&](unsigned l) { return data.masses[indices(l)].center; },
-               quad(axes * xyz(center), inverse_mass));
-    F::scatter([&](unsigned l) { return data.masses[indices(l)].inverse_inertia; },
-               Quad<F>{inverse.xx, inverse.yy, inverse.zz, inverse.xy});
-    F::scatter([&](unsigned l) { return data.masses[indices(l)].inverse_inertia + 4; },
-               Quad<F>{inverse.xz, inverse.yz, zero, zero});
+    const LaneMotion<F> freedom = load_freedom<F>(lanes);
+    const F turns_freely = freedom.angular.x * freedom.angular.y * freedom.angular.z;
+    Symmetric3<F> inverse = rotated(as_tensor(inverse_head, inverse_tail), axes);
+    if (any(turns_freely < one)) {
+        inverse = held(inverse, freedom.angular);
+    }
+    store_masses(data, index, quad(axes * xyz(center), inverse_mass), inverse,
+                 freedom.linear * inverse_mass);
 
     const F no_limit(static_cast<float>(2 * limits::max_velocity));
     const Vector3<F> gravity{F(data.gravity.x), F(data.gravity.y), F(data.gravity.z)};
     const F gravity_scale = select(dynamic, force.w, zero);
-    block.kick = {clamped((gravity * gravity_scale + xyz(force) * inverse_mass) * h, no_limit),
+    const Vector3<F> pull = gravity * gravity_scale + xyz(force) * inverse_mass;
+    block.kick = {scaled(clamped(pull * h, no_limit), freedom.linear),
                   clamped(inverse * xyz(torque) * h, no_limit)};
     block.linear_keep = select(dynamic, one / (one + h * linear.w), one);
     block.angular_keep = select(dynamic, one / (one + h * angular.w), one);
-    block.max_speed = select(dynamic, F(tuning::max_speed_m_s), no_limit);
-    const F turn_time = select(is_ball > zero, h, F(data.tick_s));
+    block.max_speed = select(dynamic, F(tuning::max_speed_m_s * data.metre), no_limit);
+    const F turn_time = select(spins_freely > zero, h, F(data.tick_s));
     block.max_spin = select(dynamic, F(tuning::max_turn_rad) / turn_time, no_limit);
 
     block.inertia = inertia * inverse_or_zero(inertia.xx + inertia.yy + inertia.zz);
     const F unevenness = abs(inertia.xx - inertia.yy) + abs(inertia.yy - inertia.zz) +
                          abs(inertia.xy) + abs(inertia.xz) + abs(inertia.yz);
-    block.tumbles = dynamic & (unevenness > zero);
+    block.tumbles = dynamic & (unevenness * turns_freely > zero);
 
-    block.unconstrained = {xyz(linear), xyz(angular)};
+    block.unconstrained = {scaled(xyz(linear), freedom.linear),
+                           scaled(xyz(angular), freedom.angular)};
     store_motion(data.velocities, indices, block.unconstrained);
     const LaneMotion<F> lead = load_lead<F>(lanes);
     store_motion(data.shifts, indices, LaneMotion<F>{-lead.linear, -lead.angular});

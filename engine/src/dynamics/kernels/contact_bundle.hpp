@@ -9,7 +9,7 @@
 // A point at c + d parts at the speed (1, d.t2, -d.t1) . pressing, and an impulse there is the same
 // three factors in pressing's terms. So the points are solved on three numbers,
 // with a response matrix made once a step, and the bodies are read once and written once. Friction
-// acts on the contact as a whole, on the rubbing three.
+// acts on the contact as a whole, on the rubbing three, and rolling resistance on all three spins.
 //
 // The same factors turn how far the bodies have moved into each point's present gap. That is exact
 // to first order, and unlike turning anchors with the bodies, it does not lift a rolling ball.
@@ -25,7 +25,7 @@ struct BundleSide {
     std::uint32_t write[F::width];
     /// From the centre of mass to the contact's centre.
     Vector3<F> arm;
-    F inverse_mass;
+    Vector3<F> mobility;
     Symmetric3<F> inverse_inertia;
 };
 
@@ -41,12 +41,27 @@ struct BundlePoint {
     F gap;
 };
 
+/// For an impulse in two directions whose length has a limit.
+template <class F>
+struct DiscMass {
+    /// The inverse of the 2 x 2 response.
+    F grip_11;
+    F grip_12;
+    F grip_22;
+    /// One mass for all directions, since an impulse at its limit must oppose the slip.
+    F slide;
+};
+
 /// Members are in the order of use, so that the pushing pass reads only the front.
 template <class F>
 struct ContactBundle {
     /// The most of any lane.
     std::uint32_t point_count;
+    // Whether any lane does.
     bool bounces;
+    bool rolls;
+    bool conveys;
+    MaskOf<F> both_yield;
     BundleSide<F> a;
     BundleSide<F> b;
     Vector3<F> normal;
@@ -63,12 +78,7 @@ struct ContactBundle {
     F levers[max_manifold_points];
     /// What a unit impulse in each of pressing's terms does to rubbing.
     Matrix3<F> coupling;
-    /// The inverse of the 2 x 2 response along the tangents.
-    F grip_mass_11;
-    F grip_mass_12;
-    F grip_mass_22;
-    /// One mass for all directions, since friction on a sliding contact must oppose the slip.
-    F slide_mass;
+    DiscMass<F> friction_mass;
     /// What a unit impulse along each tangent does to the spin about the normal.
     F twist_response1;
     F twist_response2;
@@ -81,6 +91,14 @@ struct ContactBundle {
     F restitution;
     /// At the start of the step.
     Vector3<F> first_pressing;
+
+    // These are set only if the bundle rolls.
+    DiscMass<F> rolling_mass;
+    F rolling_resistance;
+    /// About the two tangents, in y and z.
+    Vector3<F> rolling_impulse;
+    /// Set only if it conveys: the rubbing that friction aims for. It is +0 in the other lanes.
+    Vector3<F> conveyed;
 };
 
 /// The bodies of a bundle's contacts: their velocities, or their shifts.

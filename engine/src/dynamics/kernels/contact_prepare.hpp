@@ -2,18 +2,20 @@
 #pragma once
 
 #include "dynamics/kernels/contact_bundle.hpp"
+#include "tuning.hpp"
 
 namespace isostep::kernel {
 
-/// Loads one side's masses, and returns the way from its origin to its centre of mass.
+/// Loads one side's masses, and returns the way from its origin to its centre of mass, with its
+/// inverse mass.
 template <class F>
-inline Vector3<F> load_masses(const BodyMass* masses, BundleSide<F>& side) {
+inline Quad<F> load_masses(const BodyMass* masses, BundleSide<F>& side) {
     const Quad<F> center = F::gather([&](unsigned l) { return masses[side.read[l]].center; });
-    side.inverse_mass = center.w;
+    side.mobility = xyz(F::gather([&](unsigned l) { return masses[side.read[l]].mobility; }));
     side.inverse_inertia =
         as_tensor(F::gather([&](unsigned l) { return masses[side.read[l]].inverse_inertia; }),
                   F::gather([&](unsigned l) { return masses[side.read[l]].inverse_inertia + 4; }));
-    return xyz(center);
+    return center;
 }
 
 /// Duff and others, "Building an Orthonormal Basis, Revisited", 2017.
@@ -28,10 +30,11 @@ inline void choose_tangents(ContactBundle<F>& bundle) {
     bundle.tangent2 = {b, sign + n.y * n.y * a, -n.y};
 }
 
-/// Places the normal, the points and the centre, by where the bodies are expected.
+/// Places the normal, the points and the centre, by where the bodies are expected. Returns how
+/// much the two bodies together give along each axis.
 template <class F>
-inline void place_points(const SolverData& data, const ContactLane* lanes, const Vector3<F>& normal,
-                         ContactBundle<F>& bundle) {
+inline Vector3<F> place_points(const SolverData& data, const ContactLane* lanes,
+                               const Vector3<F>& normal, bool special, ContactBundle<F>& bundle) {
     const Quad<F> offset = F::gather([&](unsigned l) { return lanes[l].offset; });
     const Quad<F> x = F::gather([&](unsigned l) { return &lanes[l].contact->x; });
     const Quad<F> y = F::gather([&](unsigned l) { return &lanes[l].contact->y; });
@@ -49,15 +52,19 @@ inline void place_points(const SolverData& data, const ContactLane* lanes, const
                                          (z.x + z.y) + (z.z + z.w)} *
                               inverse_or_zero(offset.w);
     const Vector3<F> from_origin_b = axes_b * center;
-    const Vector3<F> from_origin_a = from_origin_b + xyz(offset);
-    bundle.a.arm = from_origin_a - load_masses(data.masses, bundle.a);
-    bundle.b.arm = from_origin_b - load_masses(data.masses, bundle.b);
+    const Quad<F> center_a = load_masses(data.masses, bundle.a);
+    const Quad<F> center_b = load_masses(data.masses, bundle.b);
+    bundle.a.arm = (from_origin_b + xyz(offset)) - xyz(center_a);
+    bundle.b.arm = from_origin_b - xyz(center_b);
+    bundle.both_yield = min(center_a.w, center_b.w) > F(0.0F);
 
     const Matrix3<F> to_b = transposed(axes_b);
     const Vector3<F> normal_in_b = to_b * bundle.normal;
     const Vector3<F> tangent1_in_b = to_b * bundle.tangent1;
     const Vector3<F> tangent2_in_b = to_b * bundle.tangent2;
-    const F height = dot(from_origin_a, bundle.normal);
+    const Quad<F> from_planes =
+        special ? F::gather([&](unsigned l) { return lanes[l].from_planes; }) : offset;
+    const F height = dot(from_origin_b + xyz(from_planes), bundle.normal);
     const Vector3<F> opened =
         pressing_of(relative_motion(load_pair(data.shifts, bundle), bundle), bundle);
     const auto place = [&](unsigned i, const Vector3<F>& position, F plane, F impulse) {
@@ -75,27 +82,40 @@ inline void place_points(const SolverData& data, const ContactLane* lanes, const
     place(1, {x.y, y.y, z.y}, planes.y, impulses.y);
     place(2, {x.z, y.z, z.z}, planes.z, impulses.z);
     place(3, {x.w, y.w, z.w}, planes.w, impulses.w);
+
+    const F least = (center_a.w + center_b.w) * F(tuning::min_locked_share);
+    return max(bundle.a.mobility + bundle.b.mobility, Vector3<F>{least, least, least});
 }
 
 /// What a unit impulse along `direction` at the centre does to the relative motion there.
 template <class F>
-inline LaneMotion<F> response_to_push(const ContactBundle<F>& bundle, const Vector3<F>& direction) {
+inline LaneMotion<F> response_to_push(const ContactBundle<F>& bundle, const Vector3<F>& mobility,
+                                      const Vector3<F>& direction) {
     const Vector3<F> spin_a = bundle.a.inverse_inertia * cross(bundle.a.arm, direction);
     const Vector3<F> spin_b = bundle.b.inverse_inertia * cross(bundle.b.arm, direction);
-    return {direction * (bundle.a.inverse_mass + bundle.b.inverse_mass) +
-                (cross(spin_a, bundle.a.arm) + cross(spin_b, bundle.b.arm)),
-            spin_a + spin_b};
+    return {
+        scaled(direction, mobility) + (cross(spin_a, bundle.a.arm) + cross(spin_b, bundle.b.arm)),
+        spin_a + spin_b};
+}
+
+template <class F>
+inline DiscMass<F> disc_mass(F response_11, F response_12, F response_22) {
+    const F slide = inverse_or_zero(max(response_11, response_22) + abs(response_12));
+    // Scaled to about 1 first, so that the determinant stays in range for any mass.
+    const Vector3<F> k = Vector3<F>{response_11, response_12, response_22} * slide;
+    const F scale = slide / max(k.x * k.z - k.y * k.y, F(1e-6F));
+    return {k.z * scale, -k.y * scale, k.x * scale, slide};
 }
 
 /// Fills in the masses and responses, from the symmetric 6 x 6 response of pressing and rubbing.
 template <class F>
-inline void find_responses(ContactBundle<F>& bundle, F point_count) {
+inline void find_responses(ContactBundle<F>& bundle, const Vector3<F>& mobility, F point_count) {
     const Vector3<F>& n = bundle.normal;
     const Vector3<F>& t1 = bundle.tangent1;
     const Vector3<F>& t2 = bundle.tangent2;
-    const LaneMotion<F> along_n = response_to_push(bundle, n);
-    const LaneMotion<F> along_t1 = response_to_push(bundle, t1);
-    const LaneMotion<F> along_t2 = response_to_push(bundle, t2);
+    const LaneMotion<F> along_n = response_to_push(bundle, mobility, n);
+    const LaneMotion<F> along_t1 = response_to_push(bundle, mobility, t1);
+    const LaneMotion<F> along_t2 = response_to_push(bundle, mobility, t2);
     const Symmetric3<F> spin = rotated(bundle.a.inverse_inertia + bundle.b.inverse_inertia,
                                        transposed(Matrix3<F>{t1, t2, n}));
 
@@ -113,17 +133,32 @@ inline void find_responses(ContactBundle<F>& bundle, F point_count) {
                        {dot(along_t1.angular, t2), dot(along_t2.angular, t2), spin.yz}};
 
     const Vector3<F> by_t1 = rubbing_of(along_t1, bundle);
-    const F k22 = dot(along_t2.linear, t2);
-    bundle.slide_mass = inverse_or_zero(max(by_t1.x, k22) + abs(by_t1.y));
-    // Scaled to about 1 first, so that the determinant stays in range for any mass.
-    const Vector3<F> k = Vector3<F>{by_t1.x, by_t1.y, k22} * bundle.slide_mass;
-    const F scale = bundle.slide_mass / max(k.x * k.z - k.y * k.y, F(1e-6F));
-    bundle.grip_mass_11 = k.z * scale;
-    bundle.grip_mass_12 = -k.y * scale;
-    bundle.grip_mass_22 = k.x * scale;
+    bundle.friction_mass = disc_mass(by_t1.x, by_t1.y, dot(along_t2.linear, t2));
     bundle.twist_response1 = by_t1.z;
     bundle.twist_response2 = dot(along_t2.angular, n);
     bundle.twist_mass = inverse_or_zero(spin.zz);
+}
+
+template <class F>
+inline void prepare_rolling(const ContactLane* lanes, ContactBundle<F>& bundle) {
+    const Quad<F> held = F::gather([&](unsigned l) { return &lanes[l].contact->rolling_impulse; });
+    bundle.rolls = any(held.w > F(0.0F));
+    if (bundle.rolls) {
+        bundle.rolling_mass = disc_mass(bundle.response.yy, bundle.response.yz, bundle.response.zz);
+        bundle.rolling_resistance = held.w;
+        bundle.rolling_impulse = {F(0.0F), dot(xyz(held), bundle.tangent1),
+                                  dot(xyz(held), bundle.tangent2)};
+    }
+}
+
+template <class F>
+inline void prepare_conveying(const ContactLane* lanes, ContactBundle<F>& bundle) {
+    const Quad<F> conveyed = F::gather([&](unsigned l) { return lanes[l].conveyed; });
+    const MaskOf<F> conveys = conveyed.w > F(0.0F);
+    bundle.conveys = any(conveys);
+    const Vector3<F> rubbing{dot(xyz(conveyed), bundle.tangent1),
+                             dot(xyz(conveyed), bundle.tangent2), F(0.0F)};
+    bundle.conveyed = select(conveys, rubbing, Vector3<F>{});
 }
 
 template <class F>
@@ -131,6 +166,7 @@ template <class F>
                                        const ContactLane* lanes) {
     ContactBundle<F>& bundle = static_cast<ContactBundle<F>*>(data.bundles)[index];
     std::uint32_t point_count = 0;
+    bool special = false;
     for (unsigned l = 0; l < F::width; ++l) {
         bundle.contacts[l] = lanes[l].contact;
         bundle.a.read[l] = lanes[l].read_a;
@@ -139,12 +175,18 @@ template <class F>
         bundle.b.write[l] = lanes[l].write_b;
         const std::uint32_t count = lanes[l].contact->point_count;
         point_count = count > point_count ? count : point_count;
+        special = special || lanes[l].special;
     }
     bundle.point_count = point_count;
 
     const Quad<F> normal = F::gather([&](unsigned l) { return &lanes[l].contact->normal; });
-    place_points(data, lanes, xyz(normal), bundle);
-    find_responses(bundle, F::gather([&](unsigned l) { return lanes[l].offset; }).w);
+    const Vector3<F> mobility = place_points(data, lanes, xyz(normal), special, bundle);
+    find_responses(bundle, mobility, F::gather([&](unsigned l) { return lanes[l].offset; }).w);
+    prepare_rolling(lanes, bundle);
+    bundle.conveys = false;
+    if (special) {
+        prepare_conveying(lanes, bundle);
+    }
 
     const Quad<F> held = F::gather([&](unsigned l) { return &lanes[l].contact->friction_impulse; });
     bundle.friction = normal.w;

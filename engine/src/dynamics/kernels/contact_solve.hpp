@@ -17,11 +17,11 @@ inline void apply(const SolverData& data, const ContactBundle<F>& bundle, const 
     const Vector3<F> spin_b = b.inverse_inertia * (cross(b.arm, impulse.linear) + impulse.angular);
     store_motion(
         data.velocities, [&](unsigned lane) { return a.write[lane]; },
-        LaneMotion<F>{before.a.linear - impulse.linear * a.inverse_mass,
+        LaneMotion<F>{before.a.linear - scaled(impulse.linear, a.mobility),
                       before.a.angular - spin_a});
     store_motion(
         data.velocities, [&](unsigned lane) { return b.write[lane]; },
-        LaneMotion<F>{before.b.linear + impulse.linear * b.inverse_mass,
+        LaneMotion<F>{before.b.linear + scaled(impulse.linear, b.mobility),
                       before.b.angular + spin_b});
 }
 
@@ -39,35 +39,76 @@ inline LaneMotion<F> in_world(const ContactBundle<F>& bundle, const Vector3<F>& 
             pressed.angular + bundle.normal * rubbing.z};
 }
 
+template <class F>
+struct DiscImpulse {
+    F first;
+    F second;
+};
+
+/// The impulse that stops a motion in two directions, or else the one at `limit` that opposes it.
+template <class F>
+inline DiscImpulse<F> solve_disc(const DiscMass<F>& mass, const DiscImpulse<F>& held, F speed1,
+                                 F speed2, F limit) {
+    const F grip1 = held.first - (mass.grip_11 * speed1 + mass.grip_12 * speed2);
+    const F grip2 = held.second - (mass.grip_12 * speed1 + mass.grip_22 * speed2);
+    const MaskOf<F> grips = grip1 * grip1 + grip2 * grip2 < limit * limit;
+    const F slide1 = held.first - mass.slide * speed1;
+    const F slide2 = held.second - mass.slide * speed2;
+    const F slide = sqrt(slide1 * slide1 + slide2 * slide2);
+    const F scale = select(slide > limit, limit / slide, F(1.0F));
+    return {select(grips, grip1, slide1 * scale), select(grips, grip2, slide2 * scale)};
+}
+
+/// `pressed` with `rolling` added, in the lanes that resist rolling.
+template <class F>
+inline Vector3<F> with_rolling(const ContactBundle<F>& bundle, const Vector3<F>& pressed,
+                               const Vector3<F>& rolling) {
+    return select(bundle.rolling_resistance > F(0.0F), pressed + rolling, pressed);
+}
+
+/// Adds to `pressed` the change of the impulse against rolling. `pressing` is from before it.
+template <class F>
+inline Vector3<F> resist_rolling(ContactBundle<F>& bundle, const Vector3<F>& pressing,
+                                 const Vector3<F>& pressed) {
+    F load(0.0F);
+    for (unsigned i = 0; i < bundle.point_count; ++i) {
+        load = load + bundle.impulses[i];
+    }
+    const Vector3<F> now = pressing + bundle.response * pressed;
+    const Vector3<F> held = bundle.rolling_impulse;
+    const DiscImpulse<F> next = solve_disc(bundle.rolling_mass, {held.y, held.z}, now.y, now.z,
+                                           bundle.rolling_resistance * load);
+    bundle.rolling_impulse = {F(0.0F), next.first, next.second};
+    return with_rolling(bundle, pressed, bundle.rolling_impulse - held);
+}
+
 /// Coulomb friction: a disc along the tangents, and a twist that each point resists by its lever.
 /// Returns the change of the impulse.
 template <class F>
-inline Vector3<F> solve_friction(ContactBundle<F>& bundle, const Vector3<F>& rubbing) {
+inline Vector3<F> solve_friction(ContactBundle<F>& bundle, Vector3<F> rubbing) {
     F load(0.0F);
     F twist_load(0.0F);
     for (unsigned i = 0; i < bundle.point_count; ++i) {
         load = load + bundle.impulses[i];
         twist_load = twist_load + bundle.impulses[i] * bundle.levers[i];
     }
+    if (bundle.conveys) {
+        rubbing -= bundle.conveyed;
+    }
     const Vector3<F> held = bundle.friction_impulse;
-    const F limit = bundle.friction * load;
+    const DiscImpulse<F> along = solve_disc(bundle.friction_mass, {held.x, held.y}, rubbing.x,
+                                            rubbing.y, bundle.friction * load);
 
-    const F grip1 = held.x - (bundle.grip_mass_11 * rubbing.x + bundle.grip_mass_12 * rubbing.y);
-    const F grip2 = held.y - (bundle.grip_mass_12 * rubbing.x + bundle.grip_mass_22 * rubbing.y);
-    const MaskOf<F> grips = grip1 * grip1 + grip2 * grip2 < limit * limit;
-    const F slide1 = held.x - bundle.slide_mass * rubbing.x;
-    const F slide2 = held.y - bundle.slide_mass * rubbing.y;
-    const F slide = sqrt(slide1 * slide1 + slide2 * slide2);
-    const F scale = select(slide > limit, limit / slide, F(1.0F));
-    const F along1 = select(grips, grip1, slide1 * scale);
-    const F along2 = select(grips, grip2, slide2 * scale);
-
-    const F spin = rubbing.z + (bundle.twist_response1 * (along1 - held.x) +
-                                bundle.twist_response2 * (along2 - held.y));
-    const F twist_limit = bundle.friction * twist_load;
+    const F spin = rubbing.z + (bundle.twist_response1 * (along.first - held.x) +
+                                bundle.twist_response2 * (along.second - held.y));
+    F twist_limit = bundle.friction * twist_load;
+    if (bundle.rolls) {
+        twist_limit = select(bundle.rolling_resistance > F(0.0F),
+                             twist_limit + bundle.rolling_resistance * load, twist_limit);
+    }
     const F twist = clamp(held.z - bundle.twist_mass * spin, -twist_limit, twist_limit);
 
-    bundle.friction_impulse = {along1, along2, twist};
+    bundle.friction_impulse = {along.first, along.second, twist};
     return bundle.friction_impulse - held;
 }
 
@@ -84,6 +125,12 @@ inline void store_impulses(const ContactBundle<F>& bundle) {
                finite({pressing[0], pressing[1], pressing[2], pressing[3]}));
     F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->friction_impulse; },
                finite(quad(bundle.tangent1 * rubbing.x + bundle.tangent2 * rubbing.y, rubbing.z)));
+    if (bundle.rolls) {
+        const Vector3<F> rolling =
+            with_rolling(bundle, {}, in_world(bundle, bundle.rolling_impulse).angular);
+        F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->rolling_impulse; },
+                   quad(xyz(finite(quad(rolling, F(0.0F)))), bundle.rolling_resistance));
+    }
 }
 
 /// Applies the impulses of the tick before. Later sub-steps are warm started by `accelerate`.
@@ -94,6 +141,9 @@ template <class F>
         Vector3<F> total{};
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             total += from_point(bundle.impulses[i], bundle.points[i]);
+        }
+        if (bundle.rolls) {
+            total = with_rolling(bundle, total, bundle.rolling_impulse);
         }
         apply(data, bundle, load_pair(data.velocities, bundle),
               in_world(bundle, total, bundle.friction_impulse));
@@ -109,9 +159,9 @@ template <class F>
         const BodyPair<F> before = load_pair(data.velocities, bundle);
         const Vector3<F> pressing = pressing_of(relative_motion(before, bundle), bundle);
 
-        const MaskOf<F> both_yield = min(bundle.a.inverse_mass, bundle.b.inverse_mass) > zero;
         const auto soft = [&](float Softness::* factor) {
-            return select(both_yield, F(data.between_dynamic.*factor), F(data.anchored.*factor));
+            return select(bundle.both_yield, F(data.between_dynamic.*factor),
+                          F(data.anchored.*factor));
         };
         const F bias_rate = soft(&Softness::bias_rate);
         const F mass_scale = soft(&Softness::mass_scale);
@@ -121,8 +171,9 @@ template <class F>
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             const BundlePoint<F>& point = bundle.points[i];
             const MaskOf<F> apart = point.gap > zero;
-            const F bias = select(apart, point.gap * F(data.substeps_per_s),
-                                  max(point.gap * bias_rate, F(-tuning::max_push_m_s)));
+            const F bias =
+                select(apart, point.gap * F(data.substeps_per_s),
+                       max(point.gap * bias_rate, F(-tuning::max_push_m_s * data.metre)));
             step.propose_soft(i, at_point(pressing, point) + bias,
                               select(apart, F(1.0F), mass_scale),
                               select(apart, F(1.0F), inverse_scale));
@@ -150,7 +201,10 @@ template <class F, bool Store>
             const F bias = max(point.gap, F(0.0F)) * F(data.substeps_per_s);
             step.propose(i, point.mass, at_point(pressing, point) + bias);
         }
-        const Vector3<F> pressed = step.take();
+        Vector3<F> pressed = step.take();
+        if (bundle.rolls) {
+            pressed = resist_rolling(bundle, pressing, pressed);
+        }
         const Vector3<F> rubbed =
             solve_friction(bundle, rubbing_of(relative, bundle) + bundle.coupling * pressed);
         apply(data, bundle, before, in_world(bundle, pressed, rubbed));
@@ -178,8 +232,8 @@ template <class F>
             const F approach = -at_point(bundle.first_pressing, point);
             const F gap = select(bundle.impulses[i] > zero, zero, point.gap);
             const MaskOf<F> hit = (bundle.restitution > zero) &
-                                  (approach > F(tuning::bounce_threshold_m_s)) &
-                                  (gap < F(tuning::bounce_gap_m));
+                                  (approach > F(tuning::bounce_threshold_m_s * data.metre)) &
+                                  (gap < F(tuning::bounce_gap_m * data.metre));
             masses[i] = select(hit, point.mass, zero);
             targets[i] = approach * bundle.restitution;
             impulses[i] = zero;

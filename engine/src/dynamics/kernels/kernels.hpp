@@ -23,11 +23,14 @@ struct alignas(32) Motion {
 };
 
 /// In world axes at the expected pose, fixed for the step.
-struct alignas(16) BodyMass {
+struct alignas(64) BodyMass {
     /// From the origin to the centre of mass.
     float center[3];
     float inverse_mass;
+    /// It is singular if the body is locked about an axis.
     float inverse_inertia[8];
+    /// The inverse mass along each axis, which is 0 along a locked one.
+    float mobility[4];
 };
 
 /// A spring and damper as the factors of Erin Catto's soft constraint. The impulse is `mass_scale`
@@ -48,6 +51,8 @@ struct SolverData {
     void* bundles;
 
     Vec3 gravity;
+    /// In the world's unit.
+    float metre;
     float tick_s;
     float substep_s;
     float substeps_per_s;
@@ -75,6 +80,12 @@ struct ContactLane {
     /// and two threads never write one body.
     std::uint32_t write_a;
     std::uint32_t write_b;
+    /// Whether either of the two below is more than its plain value.
+    bool special;
+    /// To B's origin from where the contact's planes start. Plainly, that is `offset`.
+    float from_planes[4];
+    /// How fast A's surface carries B along, then 1. Plainly, all zero.
+    float conveyed[4];
 };
 
 struct Kernels {

@@ -9,6 +9,6 @@ namespace isostep {
 struct State;
 
 /// The hit with the least (fraction, id), whatever order the trees offer the shapes in.
-std::optional<RayHit> first_hit(const State& state, const Ray& ray);
+std::optional<Hit> first_hit(const State& state, const Ray& ray, std::uint64_t mask);
 
 }  // namespace isostep

@@ -1,4 +1,4 @@
-#include "state/sha256.hpp"
+#include "assets/sha256.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "collision/ray_cast.hpp"
+#include "queries/ray_cast.hpp"
 
 #include <tuple>
 
@@ -35,21 +35,23 @@ Stretch stretch_within(const WorldBox& box, const Ray& ray) {
 
 struct Candidate {
     double fraction;
-    RayHit hit;
+    Hit hit;
 
     [[nodiscard]] auto rank() const { return std::tuple(fraction, hit.body_id, hit.shape); }
 };
 
 /// Casts only the stretch near the shape, so that a long ray is as exact as a short one. That is
 /// the tight box's, which unlike the proxy's is the same for equal shapes in one place.
-std::optional<Candidate> cast_at(const State& state, const Proxy& proxy, const Ray& ray) {
+std::optional<Candidate> cast_at(const State& state, const Proxy& proxy, const Ray& ray,
+                                 std::uint64_t mask) {
     const Shape& shape = state.shapes[proxy.shape];
     const Body& body = state.bodies[proxy.body];
     const WorldBox tight = tight_box(state, body, shape);
     // Pruning needs it to be within the proxy's, as it is unless the state is damaged.
     const Stretch stretch =
         stretch_within({max(tight.lower, proxy.box.lower), min(tight.upper, proxy.box.upper)}, ray);
-    if ((shape.filter.category & ray.mask) == 0 || stretch.from > stretch.to) {
+    if ((shape.filter.category & mask) == 0 || is_surface(shape) || shape.sensor ||
+        stretch.from > stretch.to) {
         return std::nullopt;
     }
     const Position step = widened(ray.translation);
@@ -63,20 +65,20 @@ std::optional<Candidate> cast_at(const State& state, const Proxy& proxy, const R
     }
     const double fraction = stretch.from + (stretch.to - stretch.from) * surface->fraction;
     return Candidate{fraction,
-                     {shape.body_id, shape.number, static_cast<float>(fraction),
+                     {shape.body_id, shape.source, shape.child, 0, static_cast<float>(fraction), 0,
                       ray.origin + step * fraction, rotate(frame.rotation, surface->normal)}};
 }
 
 }  // namespace
 
-std::optional<RayHit> first_hit(const State& state, const Ray& ray) {
+std::optional<Hit> first_hit(const State& state, const Ray& ray, std::uint64_t mask) {
     std::optional<Candidate> best;
     const auto enters = [&](const Aabb& box) {
         const Stretch stretch = stretch_within(widened(box), ray);
         return stretch.from <= stretch.to && (!best || stretch.from <= best->fraction);
     };
     const auto visit = [&](Slot proxy) {
-        const std::optional<Candidate> candidate = cast_at(state, state.proxies[proxy], ray);
+        const std::optional<Candidate> candidate = cast_at(state, state.proxies[proxy], ray, mask);
         if (candidate && (!best || candidate->rank() < best->rank())) {
             best = candidate;
         }

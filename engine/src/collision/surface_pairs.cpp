@@ -1,0 +1,138 @@
+#include "collision/surface_pairs.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "collision/contact_points.hpp"
+#include "collision/poses.hpp"
+#include "simulation.hpp"
+#include "tuning.hpp"
+
+namespace isostep {
+namespace {
+
+/// A manifold takes over the impulses of a contact whose normal is at least this like its own.
+constexpr float min_heir_cosine = 0.9F;
+
+struct Test {
+    SurfaceManifolds found;
+    ManifoldFrames frames;
+};
+
+Test test_in_full(const Simulation& simulation, PairRecord& pair, const PairLinks& links) {
+    const State& state = simulation.state;
+    const Shape& a = state.shape_of(links.proxy_a);
+    const Shape& b = state.shape_of(links.proxy_b);
+    const ContactPose pose_a = contact_pose(state, simulation.leads, links.body_a);
+    const ContactPose pose_b = contact_pose(state, simulation.leads, links.body_b);
+    pair.tested_at = relative(pose_a, pose_b);
+
+    // All that floats lose of B's position is in this one.
+    const Transform body_b{unrotate(*pose_a.rotation, from_tested_point(pair, pose_a, pose_b)),
+                           pair.tested_at.rotation};
+    const Transform shape_b = body_b * frame_of(b);
+    const Position position =
+        to_local({widened(a.position), a.rotation},
+                 widened(pair.tested_at.position) + widened(shape_b.position));
+    const float margin = tuning::speculative_distance_m * state.metre();
+    const Test test{
+        collide_surface({state.surface_of(a), state.convex_of(b), position,
+                         conjugate(a.rotation) * shape_b.rotation, margin, state.metre()}),
+        {{shape_b.position, a.rotation}, body_b}};
+
+    const float rounding = length(pair.tested_at.position) * 0x1p-22F;
+    pair.slack =
+        (test.found.count == 0 ? test.found.clearance - margin : contact_slack(state, a, b)) -
+        rounding;
+    return test;
+}
+
+/// The contacts that two shapes had before a test, from which the new ones take their impulses.
+class Inheritance {
+public:
+    void add(const ContactRecord& contact) { before_[count_++] = contact; }
+
+    /// What is most like a manifold with that normal, or a blank. Each is given once.
+    ContactRecord take(const Vec3& normal) {
+        const auto likeness = [&](std::uint32_t i) { return dot(before_[i].normal, normal); };
+        std::uint32_t best = 0;
+        for (std::uint32_t i = 1; i < count_; ++i) {
+            best = likeness(i) > likeness(best) ? i : best;
+        }
+        if (count_ == 0 || likeness(best) < min_heir_cosine) {
+            return {};
+        }
+        return std::exchange(before_[best], before_[--count_]);
+    }
+
+private:
+    std::array<ContactRecord, max_surface_manifolds> before_;
+    std::uint32_t count_ = 0;
+};
+
+/// `run` is the one pair of two shapes, or their contacts in order.
+void update(Simulation& simulation, std::span<const SurfaceEntry> run, PairChanges& changes) {
+    State& state = simulation.state;
+    const bool touched = run.front().manifold != none;
+    const std::uint32_t first = run.front().index;
+    PairRecord& pair = touched ? state.contacts[first].pair : state.pairs[first];
+    const PairLinks links = touched ? state.contacts[first].links : state.pairs[first].links;
+    const Test test = test_in_full(simulation, pair, links);
+    ++changes.full_tests;
+
+    const std::uint32_t had = touched ? count_of(run) : 0;
+    Inheritance inheritance;
+    for (std::uint32_t i = 0; i < had; ++i) {
+        inheritance.add(state.contacts[run[i].index]);
+    }
+    for (std::uint32_t i = 0; i < test.found.count; ++i) {
+        const Manifold& manifold = test.found.manifolds[i];
+        Contact contact{inheritance.take(rotate(test.frames.manifold.rotation, manifold.normal)),
+                        links};
+        contact.pair = pair;
+        contact.manifold = static_cast<std::uint8_t>(i);
+        contact.material = test.found.materials[i];
+        store_points(state, manifold, test.frames, contact);
+        if (i < had) {
+            contact.color = state.contacts[run[i].index].color;
+            state.contacts[run[i].index] = contact;
+        } else {
+            changes.new_contacts.push_back(contact);
+        }
+    }
+    for (std::uint32_t i = test.found.count; i < had; ++i) {
+        changes.gone_contacts.push_back(run[i].index);
+    }
+    if (!touched && test.found.count > 0) {
+        changes.gone_pairs.push_back(first);
+    }
+}
+
+}  // namespace
+
+void test_surface_pairs(Simulation& simulation) {
+    NarrowPhaseScratch& scratch = simulation.narrow_phase;
+    std::vector<SurfaceEntry>& entries = scratch.changes.on_surfaces;
+    drain_into(entries, scratch.by_worker, &PairChanges::on_surfaces);
+    std::sort(entries.begin(), entries.end(), [](const SurfaceEntry& a, const SurfaceEntry& b) {
+        return std::tie(a.proxies, a.manifold) < std::tie(b.proxies, b.manifold);
+    });
+
+    const auto starts_run = [&](std::size_t i) {
+        return i == 0 || i == entries.size() || entries[i].proxies != entries[i - 1].proxies;
+    };
+    simulation.workers.for_ranges(entries.size(), 16, [&](auto begin, auto end, auto worker) {
+        for (std::uint32_t first = begin; first < end; ++first) {
+            if (starts_run(first)) {
+                std::uint32_t size = 1;
+                while (!starts_run(first + size)) {
+                    ++size;
+                }
+                update(simulation, {&entries[first], size}, scratch.by_worker[worker]);
+            }
+        }
+    });
+    entries.clear();
+}
+
+}  // namespace isostep

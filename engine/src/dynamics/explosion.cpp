@@ -1,0 +1,7 @@
+#include "dynamics/explosion.hpp"
+
+namespace isostep {
+
+void explode(Simulation&, const Explode&) {}
+
+}  // namespace isostep
