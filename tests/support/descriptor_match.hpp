@@ -41,7 +41,7 @@ constexpr FieldDescriptor::Type type_of_number() {
     } else if constexpr (std::is_signed_v<T>) {
         return sizeof(T) == 4 ? FieldDescriptor::TYPE_SINT32 : FieldDescriptor::TYPE_SINT64;
     } else {
-        return sizeof(T) == 4 ? FieldDescriptor::TYPE_UINT32 : FieldDescriptor::TYPE_UINT64;
+        return sizeof(T) <= 4 ? FieldDescriptor::TYPE_UINT32 : FieldDescriptor::TYPE_UINT64;
     }
 }
 
@@ -51,6 +51,7 @@ struct Listed {
     const char* name = "";
     FieldDescriptor::Type type = FieldDescriptor::TYPE_MESSAGE;
     bool repeated = false;
+    bool in_oneof = false;
     /// Absent and zero mean different things.
     bool needs_presence = false;
     void (*match_message)(const Descriptor&) = nullptr;
@@ -83,6 +84,8 @@ inline void match_field(const Descriptor& descriptor, const Listed& listed) {
     ASSERT_NE(field, nullptr);
     EXPECT_EQ(field->name(), listed.name);
     EXPECT_EQ(field->is_repeated(), listed.repeated);
+    EXPECT_EQ(field->is_packed(), field->is_packable());
+    EXPECT_EQ(field->real_containing_oneof() != nullptr, listed.in_oneof);
     EXPECT_TRUE(field->has_presence() || !listed.needs_presence) << "must be optional";
     // A std::string holds text, bytes, or a message that is encoded already.
     const bool delimited = field->type() == FieldDescriptor::TYPE_STRING ||
@@ -109,6 +112,7 @@ void list_field(const OneOf<Owner, std::variant<std::monostate, Alternatives...>
     std::uint32_t index = 0;
     ((all.push_back(describe<Alternatives>({.number = each.first_number + index,
                                             .name = each.names[index],
+                                            .in_oneof = true,
                                             .needs_presence = true})),
       ++index),
      ...);
@@ -118,7 +122,7 @@ template <IsMessage T>
 void match(const Descriptor& descriptor) {
     std::vector<Listed> all;
     std::set<std::ptrdiff_t> offsets;
-    const T object{};
+    [[maybe_unused]] const T object{};
     for_each_field<T>([&](const auto& each) {
         list_field(each, all);
         offsets.insert(reinterpret_cast<const char*>(&(object.*each.member)) -
