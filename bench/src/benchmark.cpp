@@ -44,6 +44,8 @@ Result<Report> run_once(const Benchmark& benchmark, const Scene& scene,
         // The first tick finds every pair, so it counts as building.
         if (tick == 1) {
             started = Clock::now();
+        } else {
+            add(report.profile, world->profile());
         }
     }
     report.total_ms = std::chrono::duration<double, std::milli>(Clock::now() - started).count();
@@ -55,6 +57,12 @@ Result<Report> run_once(const Benchmark& benchmark, const Scene& scene,
 }
 
 }  // namespace
+
+void add(Profile& run, const Profile& tick) {
+    for_each_field<PhaseTimes>(
+        [&](const auto& each) { run.times.*each.member += tick.times.*each.member; });
+    run.counters = tick.counters;
+}
 
 bool Report::within_limits() const {
     return std::all_of(figures.begin(), figures.end(),
@@ -76,7 +84,9 @@ Result<Report> run(const Benchmark& benchmark, const Execution& execution, std::
             return Status{Code::internal, "",
                           "two runs ended on " + to_hex(best->hash) + " and " + to_hex(next->hash)};
         }
-        best->total_ms = std::min(best->total_ms, next->total_ms);
+        if (next->total_ms < best->total_ms) {
+            best = std::move(next);
+        }
     }
     return best;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace isostep::bench {
 namespace {
@@ -16,6 +17,35 @@ bool is_finite(const BodyState& body) {
     const Quat& q = body.rotation;
     return is_finite(body.position) && std::isfinite(q.x + q.y + q.z + q.w) &&
            is_finite(body.linear_velocity) && is_finite(body.angular_velocity);
+}
+
+Vec3 cross(const Vec3& a, const Vec3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+Position center_of_mass(const World& world, const BodyState& body) {
+    const Vec3 local = world.mass_properties(body.id).value_or(MassProperties{}).center_of_mass;
+    const auto& [x, y, z, w] = body.rotation;
+    const Vec3 once = cross({x, y, z}, local);
+    const Vec3 twice = cross({x, y, z}, once);
+    return {body.position.x + local.x + 2 * (w * once.x + twice.x),
+            body.position.y + local.y + 2 * (w * once.y + twice.y),
+            body.position.z + local.z + 2 * (w * once.z + twice.z)};
+}
+
+double mean(const std::vector<double>& values) {
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    return values.empty() ? 0 : sum / static_cast<double>(values.size());
+}
+
+std::vector<double> gaps_mm(const World& world) {
+    std::vector<double> gaps;
+    for (const JointState& state : world.joints()) {
+        if (!std::holds_alternative<FilterJoint>(state.joint.kind)) {
+            gaps.push_back(mm_per_m * std::hypot(state.offset.x, state.offset.y, state.offset.z));
+        }
+    }
+    return gaps;
 }
 
 }  // namespace
@@ -41,20 +71,49 @@ double largest_sideways_move(const std::vector<BodyState>& start,
     return largest;
 }
 
-double mean_depth(const std::vector<ContactState>& contacts) {
-    double sum = 0;
-    for (const ContactState& contact : contacts) {
-        sum += std::max(0.0F, -contact.separation);
+Figure mean_height_m(const World& world, double min, double max) {
+    std::vector<double> heights;
+    for (const BodyState& body : world.bodies()) {
+        if (body.type == BodyType::dynamic) {
+            heights.push_back(center_of_mass(world, body).y);
+        }
     }
-    return contacts.empty() ? 0 : sum / static_cast<double>(contacts.size());
+    return {"mean_height_m", mean(heights), min, max};
 }
 
-double lost_body_count(const std::vector<BodyState>& bodies, double ground_height) {
-    const auto is_lost = [&](const BodyState& body) {
-        return body.type == BodyType::dynamic &&
-               (!is_finite(body) || body.position.y < ground_height);
-    };
-    return static_cast<double>(std::count_if(bodies.begin(), bodies.end(), is_lost));
+Figure depth_mm(const World& world, double max) {
+    std::vector<double> depths;
+    for (const ContactState& contact : world.contacts()) {
+        depths.push_back(mm_per_m * std::max(0.0F, -contact.separation));
+    }
+    return {"depth_mm", mean(depths), 0, max};
+}
+
+Figure mean_gap_mm(const World& world, double max) {
+    return {"mean_gap_mm", mean(gaps_mm(world)), 0, max};
+}
+
+Figure worst_gap_mm(const World& world, double max) {
+    double worst = 0;
+    for (const double gap : gaps_mm(world)) {
+        worst = std::max(worst, gap);
+    }
+    return {"worst_gap_mm", worst, 0, max};
+}
+
+Figure lost_bodies(const World& world, const std::function<double(double x, double z)>& ground) {
+    double count = 0;
+    for (const BodyState& body : world.bodies()) {
+        if (body.type == BodyType::dynamic) {
+            const Position center = center_of_mass(world, body);
+            count += !is_finite(body) || center.y < ground(center.x, center.z) ? 1 : 0;
+        }
+    }
+    return {"lost_bodies", count, 0, 0};
+}
+
+Figure lost_bodies(const World& world, double ground_height) {
+    return lost_bodies(world, [=](double /*x*/, double /*z*/) { return ground_height; });
 }
 
 }  // namespace isostep::bench

@@ -5,8 +5,6 @@
 namespace isostep::bench {
 namespace {
 
-constexpr double mm_per_m = 1000;
-
 /// `x` and `z` place the first cube of the lowest row.
 void add_pyramid(Scene& scene, int rows, double x, double z, bool can_sleep) {
     for (int row = 0; row < rows; ++row) {
@@ -30,8 +28,8 @@ std::vector<Figure> measure_large_pyramid(const std::vector<BodyState>& start, c
     const std::vector<BodyState> bodies = end.bodies();
     return {{"top_height_m", top_height(bodies), 98.5, 99.55},
             {"sideways_move_m", largest_sideways_move(start, bodies), 0, 0.3},
-            {"depth_mm", mm_per_m * mean_depth(end.contacts()), 0, 8},
-            {"lost_bodies", lost_body_count(bodies, 0), 0, 0}};
+            depth_mm(end, 8),
+            lost_bodies(end, 0)};
 }
 
 Scene many_pyramids_scene() {
@@ -48,8 +46,8 @@ std::vector<Figure> measure_many_pyramids(const std::vector<BodyState>& start, c
     const std::vector<BodyState> bodies = end.bodies();
     return {{"top_height_m", top_height(bodies), 9.485, 9.51},
             {"sideways_move_mm", mm_per_m * largest_sideways_move(start, bodies), 0, 5},
-            {"depth_mm", mm_per_m * mean_depth(end.contacts()), 0, 1},
-            {"lost_bodies", lost_body_count(bodies, 0), 0, 0}};
+            depth_mm(end, 1),
+            lost_bodies(end, 0)};
 }
 
 }  // namespace

@@ -8,8 +8,27 @@ namespace isostep::bench {
 
 Benchmark large_pyramid();
 Benchmark many_pyramids();
+Benchmark joint_grid();
+Benchmark junkyard();
+Benchmark convex_pile();
+Benchmark washer();
+Benchmark rain();
+Benchmark trees100();
+Benchmark trees50();
+Benchmark trees25();
+Benchmark large_world();
 
-/// A scene with the settings that all share, and a square ground whose top is at y = 0.
+/// Where bodies may sleep, this share of Box3D's mean count of awake bodies must be awake here.
+inline constexpr double min_awake_share = 0.85;
+
+/// Box3D's benchmark asks for no contact events.
+inline constexpr Settings shared_settings{
+    .gravity = {0, -10, 0}, .tick_rate = 60, .substeps = 4, .contact_events = false};
+
+/// A scene with the shared settings, and a square ground whose top is at y = 0.
 Scene scene_with_ground(float half_width_m);
+
+/// Box3D's schedules count steps from 0.
+inline Tick step_of(const Frame& frame) { return frame.tick - 1; }
 
 }  // namespace isostep::bench

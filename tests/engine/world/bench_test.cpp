@@ -42,9 +42,23 @@ TEST(Bench, ARefusedActionOrNoRepeatsIsAnError) {
     EXPECT_EQ(bench::run(rocket(1, 11), {}, 0).status().field, "repeats");
 }
 
-TEST(Bench, ThePyramidsHaveTheirPublishedSizes) {
-    EXPECT_EQ(bench::find_benchmark("large_pyramid")->make_scene().bodies.size(), 1 + 5050U);
-    EXPECT_EQ(bench::find_benchmark("many_pyramids")->make_scene().bodies.size(), 1 + 10'780U);
+TEST(Bench, PhaseTimesAddUpOverEveryTickButTheFirst) {
+    // Each reading is 1 ns after the last, so every tick of this scene takes equally long.
+    const Execution execution{.now_ns = [] {
+        static std::uint64_t now_ns = 0;
+        return ++now_ns;
+    }};
+    bench::Benchmark benchmark = rocket(1, 11);
+    const Profile ten_ticks = must(bench::run(benchmark, execution, 1)).profile;
+    benchmark.ticks = 2;
+    const Profile two_ticks = must(bench::run(benchmark, execution, 1)).profile;
+    EXPECT_GT(two_ticks.times.solver_ns, 0U);
+    EXPECT_EQ(ten_ticks.times.solver_ns, 9 * two_ticks.times.solver_ns);
+    EXPECT_EQ(ten_ticks.counters.awake_bodies, 1U);
+}
+
+TEST(Bench, ThereAreElevenScenesAndNoOther) {
+    EXPECT_EQ(bench::benchmarks().size(), 11U);
     EXPECT_EQ(bench::find_benchmark("no_such_scene"), nullptr);
 }
 

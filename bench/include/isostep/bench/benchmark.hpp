@@ -37,6 +37,8 @@ struct Benchmark {
 struct Report {
     /// The fastest run's wall-clock time for every tick but the first, with the hash of each.
     double total_ms = 0;
+    /// That run's, over the same ticks. The rest of its time is the hashes and the actions.
+    Profile profile{};
     /// After the last tick.
     Hash hash = 0;
     std::vector<Figure> figures{};
@@ -44,13 +46,17 @@ struct Report {
     [[nodiscard]] bool within_limits() const;
 };
 
+/// Adds a tick's times to those of a run, whose counters become the tick's.
+void add(Profile& run, const Profile& tick);
+
 /// Every benchmark, in the order in which they are reported.
 const std::vector<Benchmark>& benchmarks();
 /// Null if none has that name.
 const Benchmark* find_benchmark(std::string_view name);
 
 /// Runs the benchmark `repeats` times, on a fresh world each time. Fails if `repeats` is 0, if the
-/// engine refuses the execution or an action, or if two runs end on different hashes.
+/// engine refuses the execution or an action, or if two runs end on different hashes. Phases are
+/// timed if the execution has a clock.
 Result<Report> run(const Benchmark& benchmark, const Execution& execution, std::uint32_t repeats);
 
 }  // namespace isostep::bench
