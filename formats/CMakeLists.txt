@@ -7,9 +7,14 @@ isostep_add_library(formats
   src/json_reader.cpp
   src/json_scalar.cpp
   src/json_text.cpp
+  src/mesh_files.cpp
   src/message_builder.cpp
+  src/obj_file.cpp
+  src/obj_statements.cpp
+  src/polygon.cpp
   src/printable.cpp
-  src/scene_file.cpp)
+  src/scene_file.cpp
+  src/text_file.cpp)
 target_include_directories(isostep_formats PUBLIC include)
 target_link_libraries(isostep_formats
   PUBLIC isostep::engine

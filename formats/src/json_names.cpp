@@ -5,12 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "word_text.hpp"
+
 namespace isostep::formats {
 namespace {
 
 namespace pb = google::protobuf;
-
-bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
 
 /// Levenshtein's distance: the fewest letters to insert, delete or replace.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -71,6 +71,9 @@ std::string suggest_key(const pb::Descriptor& type, std::string_view key) {
             nearest = name;
         }
     }
+    if (all.empty()) {
+        return "this object takes none";
+    }
     return nearest.empty() ? "the keys here are " + all : "did you mean \"" + nearest + "\"?";
 }
 
@@ -95,14 +98,6 @@ std::string list_enum_values(const pb::EnumDescriptor& type) {
         }
     }
     return all;
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return lower;
 }
 
 }  // namespace isostep::formats

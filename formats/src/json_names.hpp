@@ -23,7 +23,4 @@ const google::protobuf::EnumValueDescriptor* find_enum_value(
 /// The short names, with commas between them.
 std::string list_enum_values(const google::protobuf::EnumDescriptor& type);
 
-/// Changes only ASCII letters, whatever the locale.
-std::string lower_case(std::string_view text);
-
 }  // namespace isostep::formats

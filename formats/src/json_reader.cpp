@@ -49,7 +49,7 @@ public:
            Observer observer = {})
         : json_(json), stream_(json), builder_(message, limits), observer_(std::move(observer)) {}
 
-    std::optional<JsonError> read() {
+    std::optional<TextError> read() {
         Json::sax_parse(stream_, this);
         return error_;
     }
@@ -117,7 +117,7 @@ private:
     bool accept(const Status& status) { return status.ok() || fail(status.message); }
 
     bool fail(std::string message) {
-        error_ = JsonError{line_at(json_, offset()), builder_.path(), std::move(message)};
+        error_ = TextError{line_at(json_, offset()), builder_.path(), std::move(message)};
         return false;
     }
 
@@ -125,7 +125,7 @@ private:
     std::istringstream stream_;
     MessageBuilder builder_;
     Observer observer_;
-    std::optional<JsonError> error_;
+    std::optional<TextError> error_;
 };
 
 /// Whether the value at `outer` is the one at `inner`, or holds it.
@@ -136,7 +136,7 @@ bool encloses(std::string_view outer, std::string_view inner) {
 
 }  // namespace
 
-std::optional<JsonError> read_json(const std::string& json, const FileLimits& limits,
+std::optional<TextError> read_json(const std::string& json, const FileLimits& limits,
                                    pb::Message& message) {
     return Reader(json, limits, message).read();
 }

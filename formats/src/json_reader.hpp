@@ -12,7 +12,7 @@
 
 namespace isostep::formats {
 
-[[nodiscard]] std::optional<JsonError> read_json(const std::string& json, const FileLimits& limits,
+[[nodiscard]] std::optional<TextError> read_json(const std::string& json, const FileLimits& limits,
                                                  google::protobuf::Message& message);
 
 /// The line of the value at `path` or, if the text lacks it, of the nearest value around it. It

@@ -4,15 +4,13 @@
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/wrappers.pb.h>
 
-#include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
-#include <memory>
 #include <utility>
 
 #include "isostep/printable.hpp"
 #include "json_names.hpp"
+#include "word_text.hpp"
 
 namespace isostep::formats {
 namespace {
@@ -24,45 +22,10 @@ Status must_be(const std::string& rule, const JsonScalar& value) {
     return {Code::invalid_argument, "", fmt::format("must be {}, not {}", rule, describe(value))};
 }
 
-/// Without the spaces that a spreadsheet leaves around a quoted value.
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
-/// Unlike strtod and streams, from_chars ignores the locale.
-template <class T>
-std::errc read_whole(std::string_view text, T& number) {
-    text = trimmed(text);
-    if (text.starts_with('+') && !text.starts_with("+-")) {
-        text.remove_prefix(1);
-    }
-    const char* const end = std::to_address(text.end());
-    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number);
-    return stop == end ? error : std::errc::invalid_argument;
-}
-
-// A float is read as a double and then narrowed. Reading it directly differs in the last bit for a
-// few decimals, and this is how grpcurl and protobuf's own C++ and Python parsers do it: a scene
-// must have one hash, whether it comes from a file or in a request.
 template <class T>
 Result<T> to_real(const JsonScalar& value) {
-    double number = 0;
-    const std::errc error = read_whole(value.text, number);
-    if (error == std::errc::invalid_argument) {
-        return must_be("a number", value);
-    }
-    const bool underflows = lower_case(value.text).find("e-") != std::string::npos;
-    if (error == std::errc::result_out_of_range && underflows) {
-        return trimmed(value.text).starts_with('-') ? -T{0} : T{0};
-    }
-    if (!std::isfinite(number)) {
-        return must_be("a finite number", value);
-    }
-    if (error != std::errc{} || std::abs(number) > std::numeric_limits<T>::max()) {
-        return must_be(fmt::format("a number that fits {} bits", 8 * sizeof(T)), value);
-    }
-    return static_cast<T>(number);
+    const Result<T> number = read_real<T>(value.text);
+    return number.ok() ? number : must_be(number.status().message, value);
 }
 
 template <class T>

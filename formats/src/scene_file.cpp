@@ -2,48 +2,44 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
+#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "isostep/printable.hpp"
 #include "isostep/v1/scene.pb.h"
 #include "json_reader.hpp"
+#include "mesh_files.hpp"
 
 namespace isostep {
 namespace {
 
-std::string place(const std::string& name, std::size_t line, const std::string& path) {
-    return fmt::format("{}:{}{}{}", name, line, path.empty() ? "" : ": ", path);
-}
-
-/// Stops soon after `max_bytes`, since a pipe or a device has no size to ask for and may never end.
-Result<std::string> read_bytes(const std::filesystem::path& path, std::size_t max_bytes) {
-    const std::string name = printable(path.string());
-    if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
-        return Status{Code::invalid_argument, name, "is a folder, not a scene file"};
+std::vector<std::string> doubts_about(const Mesh& mesh, const AssetInfo& info,
+                                      const std::string& file) {
+    std::vector<std::string> doubts;
+    const std::string of_file = file.empty() ? "" : " of " + printable(file);
+    if (info.dropped_triangles > 0) {
+        doubts.push_back(
+            fmt::format("dropped {} of the {} triangles{}, which have no area or repeat another",
+                        info.dropped_triangles, mesh.indices.size() / 3, of_file));
     }
-    std::ifstream file(path, std::ios::binary);
-    std::string bytes;
-    std::array<char, 65'536> block{};
-    while (file && bytes.size() <= max_bytes) {
-        file.read(block.data(), block.size());
-        bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
+    for (std::size_t i = 0; !file.empty() && i < mesh.materials.size(); ++i) {
+        if (std::ranges::find(mesh.triangle_materials, i + 1) == mesh.triangle_materials.end()) {
+            doubts.push_back(fmt::format("no face{} has the material {}", of_file,
+                                         excerpt(mesh.materials[i].name)));
+        }
     }
-    if (file.fail() && !file.eof()) {
-        const int cause = errno;
-        return Status{cause == ENOENT ? Code::not_found : Code::invalid_argument, name,
-                      "cannot be read: " + std::generic_category().message(cause)};
-    }
-    return bytes;
+    return doubts;
 }
 
 }  // namespace
 
 Result<SceneFile> SceneFile::read(const std::filesystem::path& path, const FileLimits& limits) {
-    Result<std::string> bytes = read_bytes(path, limits.max_bytes);
+    if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
+        return Status{Code::invalid_argument, printable(path.string()),
+                      "is a folder, not a scene file"};
+    }
+    Result<std::string> bytes = formats::read_bytes(path, limits.max_bytes);
     if (!bytes.ok()) {
         return bytes.status();
     }
@@ -56,19 +52,18 @@ Result<SceneFile> SceneFile::parse(const std::string& name, std::string bytes,
     file.name_ = printable(name);
     file.json_ = std::move(bytes);
     file.limits_ = limits;
-    if (file.json_.size() > limits.max_bytes) {
-        return Status{Code::invalid_argument, file.name_,
-                      fmt::format("is larger than max_bytes, {}", limits.max_bytes)};
+    if (Status status = formats::check_size(name, file.json_.size(), limits.max_bytes);
+        !status.ok()) {
+        return status;
     }
 
     v1::Scene message;
-    std::optional<formats::JsonError> error = formats::make_strict_json(file.json_);
+    std::optional<formats::TextError> error = formats::make_strict_json(file.json_);
     if (!error) {
         error = formats::read_json(file.json_, limits, message);
     }
     if (error) {
-        return Status{Code::invalid_argument, place(file.name_, error->line, error->path),
-                      error->message};
+        return formats::status_of(name, *error);
     }
 
     // The engine's own decoder supplies the defaults, as it does for a scene in a request.
@@ -77,6 +72,12 @@ Result<SceneFile> SceneFile::parse(const std::string& name, std::string bytes,
         return file.locate(scene.status());
     }
     file.scene_ = std::move(*scene);
+    Result<formats::MeshOrigins> origins =
+        formats::read_mesh_files(file.scene_, std::filesystem::path(name).parent_path(), limits);
+    if (!origins.ok()) {
+        return file.locate(origins.status());
+    }
+    file.origins_ = std::move(*origins);
     return file;
 }
 
@@ -84,9 +85,35 @@ Status SceneFile::locate(const Status& failure) const {
     if (failure.ok()) {
         return {};
     }
+    formats::TextError error{.path = failure.field, .message = failure.message};
+    const std::string outermost = error.path.substr(0, error.path.find('.'));
+    if (const auto origin = origins_.find(outermost); origin != origins_.end()) {
+        error.path.replace(0, outermost.size(), origin->second.path);
+        error.message += " (in the mesh of " + printable(origin->second.file) + ")";
+    }
     v1::Scene scratch;
-    const std::size_t line = formats::find_line(json_, limits_, scratch, failure.field);
-    return {failure.code, place(name_, line, failure.field), failure.message};
+    error.line = formats::find_line(json_, limits_, scratch, error.path);
+    Status located = formats::status_of(name_, error);
+    located.code = failure.code;
+    return located;
+}
+
+std::vector<Status> SceneFile::warnings(AssetStore& store) const {
+    std::vector<Status> warnings;
+    std::set<AssetId> seen;
+    formats::for_each_mesh(scene_, [&](const auto& geometry, const std::string& path) {
+        const Mesh& mesh = std::get<Mesh>(geometry);
+        const Result<AssetHandle> asset = store.cook(encode_asset({mesh}));
+        if (!asset.ok() || !seen.insert(info_of(**asset).id).second) {
+            return;
+        }
+        const MeshOrigin origin = origins_.contains(path) ? origins_.at(path) : MeshOrigin{path};
+        for (std::string& doubt : doubts_about(mesh, info_of(**asset), origin.file)) {
+            warnings.push_back({Code::invalid_argument,
+                                fmt::format("{}: {}.mesh", name_, origin.path), std::move(doubt)});
+        }
+    });
+    return warnings;
 }
 
 }  // namespace isostep

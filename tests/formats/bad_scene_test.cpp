@@ -169,6 +169,21 @@ TEST(BadScene, AnErrorOfTheEngineGetsItsLine) {
                 StartsWith("s.json:4: bodies[1].shapes[0].box.half_extents.y: "));
 }
 
+TEST(BadScene, ABadJointOrAssetGetsItsLine) {
+    const auto in_joint = [](const std::string& members) {
+        return error_of("{\"bodies\": [{\"id\": 1}, {\"id\": 2}], \"joints\": [{\"body_a\": 1,\n" +
+                        members + "}]}");
+    };
+    EXPECT_THAT(in_joint(R"("body_b": 3, "weld": {})"), StartsWith("s.json:2: joints[0].body_b: "));
+    EXPECT_THAT(in_joint(R"("body_b": 1, "weld": {})"), StartsWith("s.json:2: joints[0].body_b: "));
+    EXPECT_THAT(in_joint(R"("body_b": 2, "hinge": {"limit": {"lower": 1}})"),
+                StartsWith("s.json:2: joints[0].hinge.limit"));
+    EXPECT_EQ(in_joint(R"("filter": {"mask": 1})"),
+              "s.json:2: joints[0].filter.mask: is an unknown key; this object takes none");
+    EXPECT_THAT(error_in_body(R"("shapes": [{"asset": "rock"}])"),
+                AllOf(StartsWith("s.json:3: bodies[1].shapes[0].asset: "), HasSubstr("rock")));
+}
+
 TEST(BadScene, AnAbsentFieldGetsTheLineOfTheObjectThatLacksIt) {
     EXPECT_THAT(error_in_body("\"shapes\": [\n{\"sphere\": {},\n\"density\": 1}]"),
                 StartsWith("s.json:4: bodies[1].shapes[0].sphere.radius: "));

@@ -104,7 +104,7 @@ void reads_back(std::uint64_t seed, bool snake_case) {
     std::string json = print(original, snake_case);
     T read;
     RC_ASSERT(!make_strict_json(json).has_value());
-    RC_ASSERT(read_json(json, {}, read).value_or(JsonError{}).message == "");
+    RC_ASSERT(read_json(json, {}, read).value_or(TextError{}).message == "");
     RC_ASSERT(read.SerializeAsString() == original.SerializeAsString());
 }
 
@@ -136,7 +136,7 @@ TEST(JsonReader, ADamagedFileIsReadOrGetsALineWithinIt) {
             constexpr std::string_view damage = "{}[],:\"\\/*-.e0n \n\xFF";
             json.replace(random() % json.size(), random() % 4, 1, damage[random() % damage.size()]);
             v1::Scene scene;
-            std::optional<JsonError> error = make_strict_json(json);
+            std::optional<TextError> error = make_strict_json(json);
             error = error ? error : read_json(json, {}, scene);
             if (error) {
                 RC_ASSERT(!error->message.empty());

@@ -53,7 +53,9 @@ TEST(SceneFile, AbsentFieldsTakeTheirDefaults) {
     const BodyDef& body = scene.bodies.at(0);
     EXPECT_EQ(body.type, BodyType::dynamic);
     EXPECT_EQ(body.rotation.w, 1);
-    EXPECT_EQ(body.shapes.at(0).density, 1000);
+    EXPECT_TRUE(body.enabled);
+    EXPECT_EQ(body.shapes.at(0).density, std::nullopt);
+    EXPECT_EQ(body.shapes.at(0).scale.x, 1);
     EXPECT_EQ(body.shapes.at(0).material.friction, 0.6F);
 }
 
@@ -78,6 +80,19 @@ TEST(SceneFile, AnEnumIsItsShortOrFullNameInAnyCaseOrItsNumber) {
                              R"("BODY_TYPE_KINEMATIC")", R"("body_type_kinematic")", "2"}) {
         EXPECT_EQ(parse_body(R"("type": )"s + type).type, BodyType::kinematic) << type;
     }
+}
+
+TEST(SceneFile, AChangeHoldsOnlyWhatItNames) {
+    const Scene scene = parse(R"({"script": [{"tick": 1, "commands": [
+        {"change_body": {"id": 1, "type": "static", "enabled": false}},
+        {"change_shape": {"body_id": 1, "material": {"frictionCombine": "Geometric_Mean"}}},
+        {"change_joint": {"id": 1, "break_force": 0}}]}]})");
+    const std::vector<Command> expected{
+        ChangeBody{.id = 1, .type = BodyType::static_body, .enabled = false},
+        ChangeShape{.body_id = 1,
+                    .material = Material{.friction_combine = Combine::geometric_mean}},
+        ChangeJoint{.id = 1, .break_force = 0.0F}};
+    EXPECT_EQ(encode_scene(scene), encode_scene({.script = {{1, expected}}}));
 }
 
 TEST(SceneFile, APositionKeepsDoublePrecision) {

@@ -1,20 +1,22 @@
 // A scene file: the JSON form of `isostep.v1.Scene`. docs/scenes.md lists what may be in one.
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
+#include <vector>
 
+#include "isostep/file_limits.hpp"
 #include "isostep/scene.hpp"
 
 namespace isostep {
 
-/// What reading one file may cost.
-struct FileLimits {
-    std::size_t max_bytes = std::size_t{256} << 20U;
-    /// JSON objects and lists, each of which takes far more memory than text.
-    std::size_t max_containers = 16'000'000;
-    std::size_t max_depth = 64;
+/// Where a scene file names a mesh file.
+struct MeshOrigin {
+    /// Of the shape or the asset.
+    std::string path{};
+    /// As it was written.
+    std::string file{};
 };
 
 /// A scene together with the text that it came from, so that an error can name its line.
@@ -22,9 +24,10 @@ struct FileLimits {
 /// The `field` of every failure here starts with the place: `ball.json:7: bodies[1].name`.
 class SceneFile {
 public:
-    /// Checks the syntax, the keys and the types, and leaves the values to `World::create`.
+    /// Checks the syntax, the keys and the types, and leaves the values to `World::create`. Reads
+    /// each mesh file too. One that shapes name becomes an asset, after the scene's own.
     static Result<SceneFile> read(const std::filesystem::path& path, const FileLimits& limits = {});
-    /// The same for a file's bytes. Errors call the file `name`.
+    /// The same for a file's bytes. Errors call the file `name`, and mesh files are found from it.
     static Result<SceneFile> parse(const std::string& name, std::string bytes,
                                    const FileLimits& limits = {});
 
@@ -34,6 +37,11 @@ public:
     /// that the file leaves out gets the line of the nearest object around it.
     [[nodiscard]] Status locate(const Status& failure) const;
 
+    /// What is allowed but may be a mistake: triangles that cooking drops, and materials that no
+    /// face of a mesh file takes. It cooks the meshes that `store` lacks, so call it with the store
+    /// of a living world of this scene.
+    [[nodiscard]] std::vector<Status> warnings(AssetStore& store) const;
+
 private:
     SceneFile() = default;
 
@@ -41,6 +49,8 @@ private:
     std::string json_;
     FileLimits limits_;
     Scene scene_;
+    /// By the path of each asset that was read from a file.
+    std::map<std::string, MeshOrigin> origins_;
 };
 
 }  // namespace isostep
