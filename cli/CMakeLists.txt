@@ -7,7 +7,9 @@ isostep_add_library(cli
   src/demo/demo.cpp
   src/demo/match.cpp
   src/demo/screen.cpp
+  src/json.cpp
   src/output.cpp
+  src/profile.cpp
   src/run.cpp
   src/serve.cpp)
 target_include_directories(isostep_cli PUBLIC include PRIVATE src)

@@ -3,6 +3,9 @@
 
 #include "isostep/bench/benchmark.hpp"
 #include "isostep/printable.hpp"
+#include "isostep/steady_clock.hpp"
+#include "json.hpp"
+#include "profile.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
@@ -35,17 +38,18 @@ std::string_view simd_used(const BenchFlags& flags) {
     return simd_name(flags.simd == Simd::automatic ? available_simd().back() : flags.simd);
 }
 
-std::string to_json(const Benchmark& benchmark, const BenchFlags& flags, const Report& report) {
+std::string report_json(const Benchmark& benchmark, const BenchFlags& flags, const Report& report) {
     std::vector<std::string> figures;
     figures.reserve(report.figures.size());
     for (const Figure& figure : report.figures) {
-        figures.push_back(json_string(figure.name) + ": " + json_number(figure.value));
+        figures.push_back(to_json(figure.name) + ": " + to_json(figure.value));
     }
     return fmt::format(
         R"({{"name": "{}", "workers": {}, "simd": "{}", "ticks": {}, )"
-        R"("total_ms": {:.3f}, "hash": "{}", "within_limits": {}, "figures": {{{}}}}})",
+        R"("total_ms": {:.3f}, "hash": "{}", "within_limits": {}, "figures": {{{}}}, {}}})",
         benchmark.name, flags.workers, simd_used(flags), benchmark.ticks, report.total_ms,
-        to_hex(report.hash), report.within_limits(), fmt::join(figures, ", "));
+        to_hex(report.hash), report.within_limits(), fmt::join(figures, ", "),
+        profile_json_members(report.profile));
 }
 
 void print_text(const Benchmark& benchmark, const BenchFlags& flags, const Report& report) {
@@ -56,6 +60,7 @@ void print_text(const Benchmark& benchmark, const BenchFlags& flags, const Repor
         fmt::print("  {:24} {:10.3f}  from {:g} to {:g}\n", figure.name, figure.value, figure.min,
                    figure.max);
     }
+    print_profile(report.profile);
     flush_output();
 }
 
@@ -84,7 +89,8 @@ Exit run_benchmarks(const BenchFlags& flags) {
     bool all_sound = true;
     for (const Benchmark* benchmark : *chosen) {
         const Result<Report> report =
-            bench::run(*benchmark, {.tasks = &pool, .simd = flags.simd}, flags.repeats);
+            bench::run(*benchmark, {.tasks = &pool, .simd = flags.simd, .now_ns = steady_now_ns},
+                       flags.repeats);
         if (!report.ok()) {
             // That is the code for two runs whose hashes differ.
             const bool diverged = report.status().code == Code::internal;
@@ -92,7 +98,7 @@ Exit run_benchmarks(const BenchFlags& flags) {
                         report.status().within(std::string(benchmark->name)));
         }
         if (flags.json) {
-            objects.push_back(to_json(*benchmark, flags, *report));
+            objects.push_back(report_json(*benchmark, flags, *report));
         } else {
             print_text(*benchmark, flags, *report);
         }

@@ -96,6 +96,8 @@ void add_run(CLI::App& program, RunFlags& flags, Action& action) {
     add_workers(app, flags.workers, "Threads for each step (1)");
     add_simd(app, flags.simd);
     app.add_flag("--hashes", flags.hashes, "Also print the hash of every tick, from 0");
+    app.add_flag("--events", flags.events, "Also print every event, with its tick");
+    app.add_flag("--profile", flags.profile, "Also print the time of each phase, and counters");
     app.add_flag("--json", flags.json, "Print one JSON object, with every body");
     app.callback([&] { action = [&] { return run_scene(flags); }; });
 }

@@ -2,10 +2,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "isostep/bench/benchmark.hpp"
 #include "isostep/printable.hpp"
 #include "isostep/scene_file.hpp"
+#include "isostep/steady_clock.hpp"
 #include "isostep/world.hpp"
+#include "json.hpp"
+#include "profile.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
@@ -29,55 +34,100 @@ Status advance(World& world, const Script& script) {
     return status;
 }
 
-std::string_view type_name(BodyType type) {
-    switch (type) {
-        case BodyType::static_body:
-            return "static";
-        case BodyType::kinematic:
-            return "kinematic";
-        case BodyType::dynamic:
-            break;
+/// What the flags ask to be kept of every tick. It is held back, so that a run that fails prints no
+/// result.
+struct History {
+    std::vector<std::pair<Tick, Hash>> hashes;
+    std::vector<std::pair<Tick, Event>> events;
+    Profile profile;
+
+    void add(const World& world, const RunFlags& flags) {
+        if (flags.hashes) {
+            hashes.emplace_back(world.tick(), world.hash());
+        }
+        if (flags.events) {
+            for (const Event& event : world.events()) {
+                events.emplace_back(world.tick(), event);
+            }
+        }
+        bench::add(profile, world.profile());
     }
-    return "dynamic";
+};
+
+std::string element_json(const std::pair<Tick, Hash>& hash) {
+    return fmt::format(R"({{"tick": {}, "hash": "{}"}})", hash.first, to_hex(hash.second));
 }
 
-std::string to_json(BodyId id) { return std::to_string(id); }
-std::string to_json(bool flag) { return flag ? "true" : "false"; }
-std::string to_json(float number) { return json_number(number); }
-std::string to_json(double number) { return json_number(number); }
-std::string to_json(const std::string& text) { return json_string(text); }
-std::string to_json(BodyType type) { return json_string(type_name(type)); }
+std::string element_json(const std::pair<Tick, Event>& event) {
+    return fmt::format(R"({{"tick": {}, {}}})", event.first, json_members(event.second));
+}
 
 template <IsMessage T>
-std::string to_json(const T& message) {
-    std::string members;
-    for_each_field<T>([&](const auto& each) {
-        members += fmt::format(R"({}"{}": {})", members.empty() ? "" : ", ", each.name,
-                               to_json(message.*each.member));
-    });
-    return "{" + members + "}";
+std::string element_json(const T& state) {
+    return to_json(state);
 }
 
-void print_json(const World& world, const std::vector<Hash>& hashes) {
-    fmt::print(R"({{"tick": {}, "hash": "{}", "bodies": [)", world.tick(), to_hex(world.hash()));
+/// As a further member of an object, with a line for each element.
+template <class T>
+void print_json_list(std::string_view name, const std::vector<T>& list) {
+    fmt::print(R"(, "{}": [)", name);
     const char* separator = "";
-    for (const BodyState& body : world.bodies()) {
-        fmt::print("{}\n  {}", separator, to_json(body));
-        separator = ",";
+    for (const T& element : list) {
+        fmt::print("{}\n  {}", std::exchange(separator, ","), element_json(element));
     }
-    if (!hashes.empty()) {
-        fmt::print(R"(], "hashes": [)");
-    }
-    for (Tick tick = 0; tick < hashes.size(); ++tick) {
-        fmt::print("{}\n  {{\"tick\": {}, \"hash\": \"{}\"}}", tick == 0 ? "" : ",", tick,
-                   to_hex(hashes[tick]));
-    }
-    fmt::print("]}}\n");
+    fmt::print("]");
 }
 
-void print_table(const World& world, const std::vector<Hash>& hashes) {
-    for (Tick tick = 0; tick < hashes.size(); ++tick) {
-        fmt::print("{} {}\n", tick, to_hex(hashes[tick]));
+void print_json(const World& world, const History& history, const RunFlags& flags) {
+    fmt::print(R"({{"tick": {}, "hash": "{}")", world.tick(), to_hex(world.hash()));
+    print_json_list("bodies", world.bodies());
+    print_json_list("joints", world.joints());
+    if (flags.hashes) {
+        print_json_list("hashes", history.hashes);
+    }
+    if (flags.events) {
+        print_json_list("events", history.events);
+    }
+    if (flags.profile) {
+        fmt::print(",\n {}", profile_json_members(history.profile));
+    }
+    fmt::print("}}\n");
+}
+
+std::string shape_text(BodyId body, std::uint32_t shape, std::uint32_t child) {
+    return fmt::format("body {} shape {}{}", body, shape,
+                       child == 0 ? "" : fmt::format(" child {}", child));
+}
+
+std::string event_text(const Event& event) {
+    const Position& point = event.point;
+    const std::string at = fmt::format("  at {:.4f} {:.4f} {:.4f}", point.x, point.y, point.z);
+    if (event.kind == EventKind::joint_break) {
+        return fmt::format("joint {}  body {}  body {}", event.joint_id, event.body_a,
+                           event.body_b);
+    }
+    if (event.body_b == 0) {
+        return fmt::format("body {}{}", event.body_a,
+                           event.kind == EventKind::out_of_bounds ? at : "");
+    }
+    return shape_text(event.body_a, event.shape_a, event.child_a) + "  " +
+           shape_text(event.body_b, event.shape_b, event.child_b) +
+           (event.kind == EventKind::hit ? fmt::format("{}  speed {:.3f}", at, event.speed) : "");
+}
+
+std::string_view awake_text(const BodyState& body) {
+    if (!body.enabled) {
+        return "off";
+    }
+    return body.awake ? "yes" : "no";
+}
+
+void print_text(const World& world, const History& history, const RunFlags& flags) {
+    for (const auto& [tick, hash] : history.hashes) {
+        fmt::print("{} {}\n", tick, to_hex(hash));
+    }
+    for (const auto& [tick, event] : history.events) {
+        fmt::print("{} {:13}  {}\n", tick, name_of(event.kind), event_text(event));
     }
     fmt::print("tick {}  hash {}  bodies {}  awake {}\n", world.tick(), to_hex(world.hash()),
                world.body_count(), world.awake_body_count());
@@ -89,11 +139,14 @@ void print_table(const World& world, const std::vector<Hash>& hashes) {
     for (std::size_t i = 0; i < std::min(bodies.size(), max_table_rows); ++i) {
         const BodyState& body = bodies[i];
         fmt::print("{:6}  {:9}  {:5}  {:10.4f} {:10.4f} {:10.4f}  {}\n", body.id,
-                   type_name(body.type), body.awake ? "yes" : "no", body.position.x,
-                   body.position.y, body.position.z, printable(body.name));
+                   name_of(body.type), awake_text(body), body.position.x, body.position.y,
+                   body.position.z, printable(body.name));
     }
     if (bodies.size() > max_table_rows) {
         fmt::print("and {} more; --json prints them all\n", bodies.size() - max_table_rows);
+    }
+    if (flags.profile) {
+        print_profile(history.profile);
     }
 }
 
@@ -105,26 +158,29 @@ Exit run_scene(const RunFlags& flags) {
         return fail(Exit::bad_input, file.status());
     }
     ThreadPool pool(flags.workers);
-    Result<World> world = World::create(file->scene(), {.tasks = &pool, .simd = flags.simd});
+    AssetStore assets;
+    Result<World> world =
+        World::create(file->scene(), {.tasks = &pool,
+                                      .simd = flags.simd,
+                                      .assets = &assets,
+                                      .now_ns = flags.profile ? steady_now_ns : nullptr});
     if (!world.ok()) {
         return fail(Exit::bad_input, file->locate(world.status()));
     }
+    for (const Status& warning : file->warnings(assets)) {
+        warn(warning);
+    }
 
-    // The hashes are held back, so that a run that fails prints no result.
-    std::vector<Hash> hashes;
-    const Script script(file->scene().script);
-    while (true) {
-        if (flags.hashes) {
-            hashes.push_back(world->hash());
-        }
-        if (world->tick() == flags.ticks) {
-            break;
-        }
+    History history;
+    history.add(*world, flags);
+    const Script script(file->scene());
+    while (world->tick() < flags.ticks) {
         if (const Status status = advance(*world, script); !status.ok()) {
             return fail(Exit::bad_input, file->locate(status));
         }
+        history.add(*world, flags);
     }
-    (flags.json ? print_json : print_table)(*world, hashes);
+    (flags.json ? print_json : print_text)(*world, history, flags);
     return Exit::success;
 }
 

@@ -20,6 +20,8 @@ struct RunFlags {
     std::uint32_t workers = 1;
     Simd simd = Simd::automatic;
     bool hashes = false;
+    bool events = false;
+    bool profile = false;
     bool json = false;
 };
 Exit run_scene(const RunFlags& flags);

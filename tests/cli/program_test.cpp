@@ -25,6 +25,7 @@ using ::testing::StartsWith;
 
 constexpr const char* ball = ISOSTEP_SCENES "/ball.json";
 constexpr const char* arena = ISOSTEP_SCENES "/arena.json";
+constexpr const char* playground = ISOSTEP_SCENES "/playground.json";
 
 Json json_of(Words arguments) {
     arguments.emplace_back("--json");
@@ -46,10 +47,10 @@ TEST(Run, PrintsEveryFieldOfEveryBodyEvenIfZero) {
     EXPECT_EQ(state["tick"], 0);
     EXPECT_THAT(state["hash"].get<std::string>(), MatchesRegex("[0-9a-f]{16}"));
     EXPECT_EQ(state["bodies"], Json::parse(R"([
-        {"id": 1, "name": "ground", "type": "static", "awake": false,
+        {"id": 1, "name": "ground", "type": "static", "awake": false, "enabled": true,
          "position": {"x": 0, "y": -0.5, "z": 0}, "rotation": {"x": 0, "y": 0, "z": 0, "w": 1},
          "linear_velocity": {"x": 0, "y": 0, "z": 0}, "angular_velocity": {"x": 0, "y": 0, "z": 0}},
-        {"id": 2, "name": "ball", "type": "dynamic", "awake": true,
+        {"id": 2, "name": "ball", "type": "dynamic", "awake": true, "enabled": true,
          "position": {"x": 0, "y": 5, "z": 0}, "rotation": {"x": 0, "y": 0, "z": 0, "w": 1},
          "linear_velocity": {"x": 1, "y": 0, "z": 0}, "angular_velocity": {"x": 0, "y": 0, "z": -2}}
     ])"));
@@ -99,7 +100,7 @@ TEST(Run, AwkwardNumbersAndNamesReadBackUnchanged) {
 }
 
 TEST(Run, EveryWorkerCountAndSimdPathPrintsTheSame) {
-    for (const char* scene : {ball, arena}) {
+    for (const char* scene : {ball, arena, playground}) {
         const std::string expected = run_isostep({"run", scene, "--ticks", "150", "--hashes"}).out;
         ASSERT_THAT(expected, AllOf(StartsWith("0 "), HasSubstr("\ntick 150  hash ")));
         for (const Simd simd : available_simd()) {
@@ -111,6 +112,56 @@ TEST(Run, EveryWorkerCountAndSimdPathPrintsTheSame) {
             }
         }
     }
+}
+
+TEST(Run, PrintsEachJointWithWhatItBears) {
+    EXPECT_EQ(json_of({"run", ball, "--ticks", "0"})["joints"], Json::array());
+    const Json weld = json_of({"run", playground, "--ticks", "20"})["joints"][4];
+    EXPECT_EQ(weld["id"], 5);
+    EXPECT_EQ(weld["kind"], "weld");
+    EXPECT_EQ(weld["body_b"], 16);
+    // The weight of 10 kg.
+    EXPECT_NEAR(weld["force"]["y"].get<double>(), 100, 1);
+}
+
+TEST(Run, EventsComeWithTheirTicksInEitherForm) {
+    const Json events = json_of({"run", ball, "--ticks", "120", "--events"})["events"];
+    // A fall of 4.5 m takes 57 ticks, and ends at 9.5 m/s.
+    const auto hit = std::find_if(events.begin(), events.end(),
+                                  [](const Json& event) { return event["kind"] == "hit"; });
+    ASSERT_NE(hit, events.end());
+    EXPECT_NEAR((*hit)["tick"].get<double>(), 57, 1);
+    EXPECT_NEAR((*hit)["speed"].get<double>(), 9.5, 0.2);
+    EXPECT_EQ((*hit)["body_b"], 2);
+    EXPECT_EQ(events.back()["kind"], "contact_end");
+
+    const std::string text = run_isostep({"run", ball, "--ticks", "120", "--events"}).out;
+    EXPECT_THAT(text, HasSubstr((*hit)["tick"].dump() + " hit            body 1 shape 0  body 2"));
+    EXPECT_FALSE(json_of({"run", ball, "--ticks", "120"}).contains("events"));
+}
+
+TEST(Run, AProfileHasPhasesThatAddUpAndTheLastTicksCounters) {
+    const Json state = json_of({"run", playground, "--ticks", "30", "--profile"});
+    double sum = 0;
+    for (const auto& [phase, ms] : state["phases_ms"].items()) {
+        sum += phase == "total" ? 0 : ms.get<double>();
+    }
+    EXPECT_GT(sum, 0);
+    EXPECT_NEAR(sum, state["phases_ms"]["total"].get<double>(), 0.01);
+    EXPECT_EQ(state["counters"]["bodies"], state["bodies"].size());
+    EXPECT_THAT(run_isostep({"run", ball, "--ticks", "1", "--profile"}).out, HasSubstr("solver "));
+}
+
+TEST(Run, WarnsOfDroppedTrianglesAndGoesOn) {
+    const ScratchFolder folder;
+    std::ignore = folder.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\nf 1 2 2\n");
+    const std::string scene = folder.write(
+        "s.json", R"({"bodies": [{"type": "static", "shapes": [{"mesh": {"file": "m.obj"}}]}]})");
+    const Outcome outcome = run_isostep({"run", scene, "--ticks", "1", "--json"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(Json::parse(outcome.out)["tick"], 1);
+    EXPECT_THAT(outcome.err, AllOf(StartsWith("isostep: warning: "),
+                                   HasSubstr("dropped 1 of the 2 triangles of m.obj")));
 }
 
 TEST(Run, ABadSceneIsExit2WithItsFileLineAndField) {
@@ -168,7 +219,10 @@ TEST(Bench, PrintsAListWithTheTimeAndTheHash) {
     ASSERT_EQ(list.size(), 1U);
     EXPECT_EQ(list[0]["name"], "large_pyramid");
     EXPECT_EQ(list[0]["workers"], 2);
-    EXPECT_GT(list[0]["total_ms"].get<double>(), 0);
+    EXPECT_GT(list[0]["phases_ms"]["solver"].get<double>(), 0);
+    EXPECT_GT(list[0]["total_ms"].get<double>(), list[0]["phases_ms"]["total"].get<double>());
+    EXPECT_EQ(list[0]["figures"]["mean_awake_bodies"], 5050);
+    EXPECT_EQ(list[0]["counters"]["bodies"], 5051);
     EXPECT_THAT(list[0]["hash"].get<std::string>(), MatchesRegex("[0-9a-f]{16}"));
 }
 
