@@ -83,7 +83,7 @@ std::vector<Hash> record(World& world, Tick ticks, const Script& script) {
 
 std::vector<Hash> record(const Scene& scene, Tick ticks, const Execution& execution) {
     World world = must(World::create(scene, execution));
-    return record(world, ticks, Script(scene.script));
+    return record(world, ticks, Script(scene));
 }
 
 ::testing::AssertionResult same_run(const std::vector<Hash>& actual,

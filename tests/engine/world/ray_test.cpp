@@ -56,7 +56,7 @@ TEST(Rays, OneMissesWhatItStartsInsideStopsShortOfOrMasksOut) {
     EXPECT_EQ(body_hit(world, {{-2, 0, 0}, {10, 0, 0}}), 1U);
     EXPECT_EQ(body_hit(world, {{0, 0, 0}, {10, 0, 0}}), 2U);
     EXPECT_EQ(body_hit(world, {{-2, 0, 0}, {1.4F, 0, 0}}), 0U);
-    EXPECT_EQ(body_hit(world, {{-2, 0, 0}, {10, 0, 0}, 6}), 3U);
+    EXPECT_EQ(must(world.cast_ray({{-2, 0, 0}, {10, 0, 0}}, {.mask = 6})).value().body_id, 3U);
     EXPECT_EQ(body_hit(world, {{-2, 0, 0}, {}}), 0U);
 }
 
