@@ -1,17 +1,12 @@
 #include "collision/approach.hpp"
 
-#include <algorithm>
-
+#include "collision/manifolds/manifold.hpp"
 #include "tuning.hpp"
 
 namespace isostep {
 namespace {
 
-const ManifoldPoint& deepest_of(const Manifold& manifold) {
-    return *std::min_element(
-        manifold.points.begin(), manifold.points.begin() + manifold.count,
-        [](const auto& a, const auto& b) { return a.separation < b.separation; });
-}
+using geometry::deepest_of;
 
 /// A body that pivots on the contact does not close at it, though its centre may.
 bool closes_at_contact(const Approach& approach, const Manifold& manifold) {

@@ -16,14 +16,18 @@ class InlineVector {
     static_assert(std::is_trivially_destructible_v<T>);
 
 public:
+    static constexpr std::size_t capacity = Capacity;
+
     // NOLINTNEXTLINE(modernize-use-equals-default): that would let `{}` zero the storage.
     InlineVector() {}
 
-    void push_back(const T& item) {
+    template <class... Arguments>
+    void emplace_back(const Arguments&... arguments) {
         assert(!full());
-        new (storage_.data() + size_ * sizeof(T)) T(item);
+        new (storage_.data() + size_ * sizeof(T)) T(arguments...);
         ++size_;
     }
+    void push_back(const T& item) { emplace_back(item); }
     /// Takes no branch, which pays when `wanted` is hard to predict. There must be room either way.
     void push_back_if(bool wanted, const T& item) {
         push_back(item);
@@ -34,6 +38,10 @@ public:
         assert(size_ + Count <= Capacity);
         std::uninitialized_copy(items.begin(), items.end(), begin() + size_);
         size_ += Count;
+    }
+    T pop_back() {
+        assert(!empty());
+        return begin()[--size_];
     }
     void clear() { size_ = 0; }
 

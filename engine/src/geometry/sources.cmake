@@ -7,6 +7,12 @@ set(geometry_sources
   src/collision/manifolds/polytopes.cpp
   src/collision/manifolds/rounds.cpp
   src/collision/manifolds/separating_axis.cpp
+  src/collision/surface/collide_surface.cpp
+  src/collision/surface/footprint.cpp
+  src/collision/surface/near_triangle.cpp
+  src/collision/surface/patches.cpp
+  src/collision/surface/polytope_collider.cpp
+  src/collision/surface/round_collider.cpp
   src/geometry/convex.cpp
   src/geometry/convex_ray.cpp
   src/geometry/face_merging.cpp
@@ -14,4 +20,10 @@ set(geometry_sources
   src/geometry/hull_cooking.cpp
   src/geometry/polytope.cpp
   src/geometry/quickhull.cpp
-  src/geometry/surface/placeholder.cpp)
+  src/geometry/surface/adjacency.cpp
+  src/geometry/surface/cooking.cpp
+  src/geometry/surface/height_grid.cpp
+  src/geometry/surface/mesh_tree.cpp
+  src/geometry/surface/surface_ray.cpp
+  src/geometry/surface/traversal.cpp
+  src/geometry/surface/welding.cpp)

@@ -28,13 +28,18 @@ public:
 
     static constexpr std::size_t max_points = 2 * max_polytope_vertices;
 
-private:
     struct Point {
         Vec3 position{};
         std::uint32_t feature = 0;
         /// The edge along which the ring goes on, with `on_reference` if it is the reference's.
         std::uint32_t onward = 0;
     };
+
+    [[nodiscard]] std::span<const Point> points() const {
+        return {rings_[current_].begin(), rings_[current_].size()};
+    }
+
+private:
     static constexpr std::uint32_t on_reference = 0x8000;
 
     std::array<InlineVector<Point, max_points>, 2> rings_;

@@ -1,6 +1,7 @@
 // Chooses the routine for a pair of shapes, and the tolerances that suit their sizes.
 #include "collision/collide.hpp"
 
+#include "collision/manifolds/allowance.hpp"
 #include "collision/manifolds/pairs.hpp"
 #include "geometry/box_polytope.hpp"
 #include "geometry/polytope.hpp"
@@ -11,45 +12,9 @@ namespace {
 using geometry::Allowance;
 using geometry::BoxPolytope;
 using geometry::Placement;
-
-/// The tolerance is this share of the thinner shape's inner radius, up to a fifth of the slop.
-constexpr float tolerance_share = 0.01F;
-constexpr float max_tolerance_m = 0.001F;
-/// The rounding in a separation, as a share of the sum of the coordinates that went into it.
-constexpr float noise_share = 5e-7F;
-
-float sum_of(const Vec3& v) { return v.x + v.y + v.z; }
-
-struct Sizes {
-    float inner = 0;
-    float outer = 0;
-};
-
-inline Sizes sizes_of(const Convex& shape) {
-    if (shape.kind == ShapeKind::box) {
-        const Vec3& half = shape.half_extents;
-        return {min(min(half.x, half.y), half.z), sum_of(half)};
-    }
-    if (shape.kind == ShapeKind::hull) {
-        const Aabb& bounds = shape.polytope->bounds();
-        return {shape.polytope->view().inner_radius, sum_of(max(-bounds.lower, bounds.upper))};
-    }
-    return {shape.radius, shape.radius + core_half_length(shape)};
-}
-
-Allowance allowance_for(const Sizes& a, const Sizes& b, const Vec3& offset, float margin,
-                        float metre) {
-    const float distance = sum_of(abs(offset));
-    const float wanted = min(tolerance_share * min(a.inner, b.inner), max_tolerance_m * metre);
-    // The far corners of a vast floor add no rounding to a contact near its middle.
-    const float attainable = noise_share * (distance + 2 * min(a.outer, b.outer));
-    return {margin, max(wanted, attainable), noise_share * (distance + a.outer + b.outer)};
-}
-
-geometry::Round round_at(const Convex& shape, const Vec3& centre, const Vec3& axis) {
-    const Vector3<double> half = widened(axis) * core_half_length(shape);
-    return {{widened(centre) - half, half + half}, shape.radius};
-}
+using geometry::round_at;
+using geometry::Sizes;
+using geometry::sizes_of;
 
 Manifold collide_with_polytope(const geometry::PolytopeView& a, const Convex& b,
                                const Placement& b_in_a, const Allowance& allowance,

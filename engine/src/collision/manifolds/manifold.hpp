@@ -1,6 +1,7 @@
 // What all the pair routines share: their tolerances, and small operations on a manifold.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -51,6 +52,13 @@ inline float least_separation(const Manifold& manifold) {
         least = min(least, manifold.points[index].separation);
     }
     return least;
+}
+
+/// There must be a point.
+inline const ManifoldPoint& deepest_of(const Manifold& manifold) {
+    return *std::min_element(
+        manifold.points.begin(), manifold.points.begin() + manifold.count,
+        [](const auto& a, const auto& b) { return a.separation < b.separation; });
 }
 
 /// Turns the manifold of the pair (B, A) into that of (A, B).

@@ -15,6 +15,11 @@ struct Round {
     double radius = 0;
 };
 
+inline Round round_at(const Convex& shape, const Vec3& centre, const Vec3& axis) {
+    const Vec3d half = widened(axis) * core_half_length(shape);
+    return {{widened(centre) - half, half + half}, shape.radius};
+}
+
 Manifold collide_spheres(float radius_a, const Vec3& centre, float radius,
                          const Allowance& allowance);
 

@@ -1,0 +1,48 @@
+#include "collision/surface/near_triangle.hpp"
+
+#include "geometry/segment.hpp"
+
+namespace isostep::geometry {
+namespace {
+
+Vec3d nearest_on(const Corners& corners, const Vec3d& point) {
+    const Vec3d normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    std::optional<Vec3d> nearest;
+    for (std::size_t from = 0; from < 3; ++from) {
+        const Segment edge{corners[from], corners[(from + 1) % 3] - corners[from]};
+        if (dot(cross(edge.span, normal), point - edge.start) >= 0) {
+            const Vec3d on_edge = edge.at(edge.nearest_to(point));
+            if (!nearest || length_squared(on_edge - point) < length_squared(*nearest - point)) {
+                nearest = on_edge;
+            }
+        }
+    }
+    return nearest ? *nearest
+                   : point - normal * (dot(normal, point - corners[0]) / length_squared(normal));
+}
+
+}  // namespace
+
+double climb_at(const SurfaceTest& test, const Vec3d& point, const Vec3d& direction,
+                const Probe& probe) {
+    // A point that is pulled this far and then put back on a triangle has gone up its steepest way.
+    const Vec3d pull = direction * (1000 * probe.radius);
+    const Vec3d place = test.position + point;
+    const Vec3d reach{probe.radius, probe.radius, probe.radius};
+    double steepest = 0;
+    for_each_triangle(test.a, {place - reach, place + reach}, [&](const Triangle& triangle) {
+        const auto& [a, b, c] = triangle.corners;
+        const Corners corners{a - place, b - place, c - place};
+        const Vec3d start = nearest_on(corners, {});
+        if (length_squared(start) <= probe.radius * probe.radius) {
+            const Vec3d step = nearest_on(corners, start + pull) - start;
+            const double climb = dot(step, direction);
+            if (climb > probe.least_climb) {
+                steepest = max(steepest, climb / length(step));
+            }
+        }
+    });
+    return steepest;
+}
+
+}  // namespace isostep::geometry

@@ -1,0 +1,192 @@
+#include "collision/surface/polytope_collider.hpp"
+
+#include <algorithm>
+
+#include "collision/manifolds/allowance.hpp"
+#include "collision/manifolds/pairs.hpp"
+#include "tuning.hpp"
+
+namespace isostep::geometry {
+namespace {
+
+/// As sines. The full test prefers faces, so its normal is this far off at a true peak.
+constexpr float level_climb = 0.03F;
+/// A surface that climbs like this goes on beneath the shape, rather than round a corner.
+constexpr float onward_climb = 0.5F;
+/// A normal whose cosine with the triangle's is less than this lies along the triangle.
+constexpr float sideways_cosine = 0.3F;
+constexpr float graze_share_of_radius = 0.25F;
+
+/// Moves a point of an edge that is level across `normal` a little along it, towards `goal`. A
+/// floor then no longer hides the foot of a pillar.
+Vec3 moved_along_edge(const LocalTriangle& triangle, const Vec3& point, const Vec3& normal,
+                      const Vec3& goal, float step) {
+    for (std::size_t edge = 0; edge < 3; ++edge) {
+        const Vec3 direction = triangle.direction(edge);
+        if (abs(dot(direction, normal)) <= level_climb &&
+            triangle.sides[edge].height_of(point) >= -step / 8) {
+            const auto to = [&](const Vec3& place) { return dot(place - point, direction); };
+            const float along =
+                clamp(to(goal), to(triangle.corners[edge]), to(triangle.corners[(edge + 1) % 3]));
+            return point + direction * clamp(along, -step, step);
+        }
+    }
+    return point;
+}
+
+/// The rounding in what is computed from the triangle's corners.
+float noise_of(const LocalTriangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    return noise_share * sum_of(max(max(abs(a), abs(b)), abs(c)));
+}
+
+}  // namespace
+
+PolytopeCollider::PolytopeCollider(const SurfaceTest& test, const PolytopeView& shape,
+                                   const Allowance& allowance, Patches& patches)
+    : test_(&test),
+      shape_(&shape),
+      allowance_(allowance),
+      patches_(&patches),
+      placement_{to_matrix(test.rotation)},
+      graze_(
+          min(tuning::meeting_depth_m * test.metre, graze_share_of_radius * shape.inner_radius)) {
+    const Mat3 rows = transposed(placement_.rotation);
+    for (const PlaneBlock& block : shape.planes) {
+        const VectorBlock& normals = block.normals;
+        planes_.push_back(
+            {{normals.dots(rows.x), normals.dots(rows.y), normals.dots(rows.z)}, block.offsets});
+    }
+}
+
+void PolytopeCollider::collide(const NearTriangle& triangle) const {
+    const Plane plane = LocalTriangle::plane_of(triangle, placement_);
+    const Vec3 down = -plane.normal;
+    const float plane_gap = -shape_->extent_along(down) - plane.offset;
+    if (plane_gap > allowance_.margin) {
+        patches_->note_gap(plane_gap);
+        return;
+    }
+    // On a ridge, the face that touches need not be the one with the lowest vertex.
+    const Peak outside = peak(planes(), LeastHeights(triangle.corners));
+    const bool on_ridge = outside.value > plane_gap + allowance_.tolerance &&
+                          triangle.trusts(dot(shape_->normal(outside.index), down));
+    const std::uint32_t face =
+        on_ridge ? outside.index : shape_->face_towards(shape_->support_edge(down), down);
+
+    const LocalTriangle local(triangle, placement_, plane);
+    const Footprint footprint(local, {shape_, face}, allowance_.overhang());
+    const float gap = max(plane_gap, outside.value);
+    const bool deep = (footprint.points().empty() ? gap : footprint.least_height()) < -graze_;
+    const Meeting meeting{&triangle, &local, &footprint, plane_gap, deep};
+    if (deep || (triangle.sharp && footprint.least_height() > plane_gap + allowance_.tolerance)) {
+        collide_in_full(meeting);
+    } else {
+        patches_->note_gap(gap);
+        add_footprint(meeting);
+    }
+}
+
+void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
+    const LocalTriangle& triangle = *meeting.triangle;
+    const float noise = noise_of(triangle);
+    const Allowance allowance{allowance_.margin, max(allowance_.tolerance, noise), noise};
+    std::uint32_t cache = 0;
+    const Manifold manifold = collide_polytopes(TrianglePolytope(triangle).view(), *shape_,
+                                                placement_of({}), allowance, cache);
+    if (manifold.count == 0) {
+        patches_->note_gap(manifold.clearance - noise);
+        return;
+    }
+    patches_->note_gap(0);
+    const ManifoldPoint& deepest = deepest_of(manifold);
+    const float cosine = dot(manifold.normal, triangle.plane.normal);
+    const float height = meeting.footprint->least_height();
+    const bool agrees = (meeting.near->trusts(cosine) || cosine > 1 - level_climb * level_climb) &&
+                        abs(height - deepest.separation) <= 2 * allowance.tolerance;
+    const bool low_step = meeting.plane_gap > -graze_ && abs(cosine) < sideways_cosine;
+    if (agrees || low_step) {
+        add_footprint(meeting);
+        return;
+    }
+
+    const Vec3 touch = deepest.position - manifold.normal * deepest.separation;
+    const double climb = climb_from(
+        meeting, moved_along_edge(triangle, touch, manifold.normal, shape_->centre, 2 * graze_),
+        manifold.normal);
+    if (climb <= level_climb) {
+        if (cosine < facing_cosine || !only_clips_rim(meeting)) {
+            for (std::uint32_t index = 0; index < manifold.count; ++index) {
+                add(meeting, manifold.normal, manifold.points[index]);
+            }
+        }
+        return;
+    }
+    // That way out is barred, so the shape leaves along the triangle's normal. But it may be far
+    // beneath the plane and only brush the triangle, as a box that is pushed against a step does.
+    const bool sunk = deepest.separation < 0 && cosine > -onward_climb &&
+                      (height >= 4 * deepest.separation || climb >= onward_climb);
+    if (meeting.deep && sunk && meeting.footprint->points().empty()) {
+        add(meeting, triangle.plane.normal, deepest);
+    } else if (!meeting.deep || sunk) {
+        add_footprint(meeting);
+    }
+}
+
+void PolytopeCollider::add_footprint(const Meeting& meeting) const {
+    const Footprint& footprint = *meeting.footprint;
+    if (footprint.least_height() > allowance_.margin || only_clips_rim(meeting)) {
+        return;
+    }
+    const Plane& plane = meeting.triangle->plane;
+    for (const ClippedFace::Point& point : footprint.points()) {
+        const float height = plane.height_of(point.position);
+        if (height > allowance_.margin) {
+            continue;
+        }
+        if (Footprint::is_shapes_vertex(point.feature)) {
+            add(meeting, plane.normal, {point.position, height, point.feature});
+            continue;
+        }
+        const Vec3 normal = footprint.normal_at(point);
+        const float cosine = dot(normal, plane.normal);
+        if (meeting.near->trusts(cosine)) {
+            add(meeting, normal, {point.position, height * cosine, point.feature});
+        } else if (meeting.deep && height < 0) {
+            add(meeting, plane.normal, {point.position, height, point.feature});
+        }
+    }
+}
+
+/// Whether the shape is over the triangle by no more than a graze, at an edge where the surface
+/// ends or turns away. So the far side of a crack, or a wall beneath a floor, stops nothing.
+bool PolytopeCollider::only_clips_rim(const Meeting& meeting) const {
+    if (!meeting.near->sharp || meeting.footprint->points().empty()) {
+        return false;
+    }
+    const LocalTriangle& triangle = *meeting.triangle;
+    const Vec3& lowest = meeting.footprint->lowest();
+    const Vec3 foot = lowest - triangle.plane.normal * meeting.footprint->least_height();
+    return std::any_of(triangle.sides.begin(), triangle.sides.end(), [&](const Plane& side) {
+        const float beyond = side.height_of(foot);
+        return beyond > -graze_ && side.offset + shape_->extent_along(-side.normal) < graze_ &&
+               climb_from(meeting, foot - side.normal * beyond, side.normal) < onward_climb;
+    });
+}
+
+double PolytopeCollider::climb_from(const Meeting& meeting, const Vec3& point,
+                                    const Vec3& direction) const {
+    const float tolerance = max(allowance_.tolerance, noise_of(*meeting.triangle));
+    return climb_at(*test_, widened(placement_.rotation * point),
+                    widened(placement_.rotation * direction), {tolerance, tolerance});
+}
+
+void PolytopeCollider::add(const Meeting& meeting, const Vec3& normal, ManifoldPoint point) const {
+    point.position = placement_.rotation * point.position;
+    if (!Footprint::is_shapes_vertex(point.feature)) {
+        point.feature = meeting.near->own(point.feature);
+    }
+    patches_->add(placement_.rotation * normal, point, meeting.near->material);
+}
+
+}  // namespace isostep::geometry

@@ -1,0 +1,46 @@
+#include "geometry/surface/walk.hpp"
+
+namespace isostep {
+
+using geometry::block_size;
+using geometry::Branches;
+using geometry::Facet;
+using geometry::no_link;
+using geometry::Pending;
+
+void traverse(const ScaledSurface& surface, FunctionRef<bool(const WorldBox&)> enters,
+              FunctionRef<void(const Triangle&)> visit) {
+    const geometry::Stretch stretch = geometry::stretch_of(surface);
+    const auto select = [&](const Branches& branches, Pending& pending) {
+        for (std::size_t slot = 0; slot < block_size; ++slot) {
+            if (branches.links[slot] != no_link && enters(stretch.of(branches.box(slot)))) {
+                pending.push_back(branches.links[slot]);
+            }
+        }
+    };
+    geometry::walk(*surface.surface, select, [&](const Facet& facet) {
+        visit({stretch.of(facet), facet.index, facet.material});
+    });
+}
+
+void for_each_triangle(const ScaledSurface& surface, const WorldBox& box,
+                       FunctionRef<void(const Triangle&)> visit) {
+    const geometry::Stretch stretch = geometry::stretch_of(surface);
+    const Aabb stored = stretch.undone(box);
+    const auto select = [&](const Branches& branches, Pending& pending) {
+        const geometry::Column gaps = gaps_between(branches, stored);
+        for (std::size_t slot = 0; slot < block_size; ++slot) {
+            const std::uint32_t link = branches.links[slot];
+            pending.push_back_if(gaps[slot] <= 0 && link != no_link, link);
+        }
+    };
+    geometry::walk(*surface.surface, select, [&](const Facet& facet) {
+        const Triangle triangle{stretch.of(facet), facet.index, facet.material};
+        const auto& [a, b, c] = triangle.corners;
+        if (overlaps(box, WorldBox{min(min(a, b), c), max(max(a, b), c)})) {
+            visit(triangle);
+        }
+    });
+}
+
+}  // namespace isostep
