@@ -46,6 +46,9 @@ isostep_add_library(engine
   src/dynamics/hits.cpp
   src/dynamics/islands.cpp
   src/dynamics/joints/breaking.cpp
+  src/dynamics/joints/joint_lanes.cpp
+  src/dynamics/joints/joint_schedule.cpp
+  src/dynamics/joints/plan.cpp
   src/dynamics/kernels/dispatch.cpp
   src/dynamics/kernels/scalar.cpp
   src/dynamics/kinematic_targets.cpp

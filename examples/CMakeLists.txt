@@ -5,6 +5,7 @@ function(isostep_add_example name library)
 endfunction()
 
 isostep_add_example(drop_ball isostep::engine)
+isostep_add_example(joints isostep::engine)
 
 if(ISOSTEP_BUILD_SERVICE)
   isostep_add_example(join_match isostep::client)

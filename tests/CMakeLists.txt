@@ -10,6 +10,7 @@ include(GoogleTest)
 
 add_subdirectory(engine/geometry)
 add_subdirectory(engine/internals)
+add_subdirectory(engine/joints)
 add_subdirectory(engine/world)
 add_subdirectory(bench)
 add_subdirectory(room)

@@ -3,21 +3,13 @@
 #include <algorithm>
 
 #include "collision/contact_points.hpp"
+#include "dynamics/joints/joint_lanes.hpp"
+#include "dynamics/softness.hpp"
 #include "simulation.hpp"
 #include "tuning.hpp"
 
 namespace isostep {
 namespace {
-
-/// From Erin Catto's "Solver2D": the implicit Euler step of a spring and damper, as a constraint.
-Softness softness(float frequency_hz, float damping_ratio, float substep_s) {
-    const float omega = 2 * pi * min(frequency_hz, tuning::max_cycles_per_substep / substep_s);
-    const float damping = 2 * damping_ratio + substep_s * omega;
-    const float stiffness = substep_s * omega * damping;
-    return {.bias_rate = omega / damping,
-            .mass_scale = stiffness / (1 + stiffness),
-            .inverse_mass_scale = (1 + stiffness) / stiffness};
-}
 
 template <class T>
 T* with_room(std::vector<T>& items, std::size_t size) {
@@ -66,24 +58,55 @@ GroupSolver::GroupSolver(Simulation& simulation, const Group& group, Workspace& 
     const Settings& settings = simulation.state.header.settings;
     const auto substeps_per_s = static_cast<float>(settings.tick_rate * settings.substeps);
     const float h = 1 / substeps_per_s;
-    data_ = {
-        .velocities = with_room(workspace.velocities, static_index_ + 1 + group.bundle_count()),
-        .shifts = with_room(workspace.shifts, static_index_ + 1),
-        .masses = with_room(workspace.masses, static_index_ + 1),
-        .blocks = with_bytes(workspace.blocks, block_count_ * kernels_.block_bytes),
-        .bundles = with_bytes(workspace.bundles, group.bundle_count() * kernels_.bundle_bytes),
-        .gravity = settings.gravity,
-        .metre = settings.length_scale,
-        .tick_s = simulation.state.tick_seconds(),
-        .substep_s = h,
-        .substeps_per_s = substeps_per_s,
-        .between_dynamic = softness(tuning::contact_hz, tuning::contact_damping_ratio, h),
-        .anchored =
-            softness(tuning::anchored_contact_hz, tuning::anchored_contact_damping_ratio, h)};
+    const std::uint32_t spares = std::max(group.bundle_count(), group.joint_bundle_count());
+    data_ = {.velocities = with_room(workspace.velocities, static_index_ + 1 + spares),
+             .shifts = with_room(workspace.shifts, static_index_ + 1),
+             .masses = with_room(workspace.masses, static_index_ + 1),
+             .blocks = with_bytes(workspace.blocks, block_count_ * kernels_.block_bytes),
+             .bundles = with_bytes(workspace.bundles, group.bundle_count() * kernels_.bundle_bytes),
+             .gravity = settings.gravity,
+             .metre = settings.length_scale,
+             .tick_s = simulation.state.tick_seconds(),
+             .substep_s = h,
+             .substeps_per_s = substeps_per_s,
+             .between_dynamic = softness(tuning::contact_hz, tuning::contact_damping_ratio, h),
+             .anchored =
+                 softness(tuning::anchored_contact_hz, tuning::anchored_contact_damping_ratio, h)};
     data_.velocities[static_index_] = {};
     data_.shifts[static_index_] = {};
     data_.masses[static_index_] = {};
     with_room(workspace.spare_contacts, color_count);
+    if (group.joint_bundle_count() > 0) {
+        make_room_for_joints();
+    }
+}
+
+void GroupSolver::make_room_for_joints() {
+    const std::uint32_t bundles = group_.joint_bundle_count();
+    data_.poses = with_room(workspace_.poses, static_index_ + 1);
+    data_.carried = with_room(workspace_.carried, static_index_ + 1 + bundles);
+    data_.joint_bundles = &simulation_.schedule.joints.bundles[group_.first_joint_bundle];
+    data_.joint_cores = with_bytes(workspace_.joint_cores, bundles * kernels_.joint_core_bytes);
+    data_.joint_details = with_bytes(workspace_.joint_details,
+                                     group_.joint_detail_count * kernels_.joint_detail_bytes);
+    data_.max_pull_speed = tuning::max_pull_m_s * data_.metre;
+    data_.max_pull_spin = tuning::max_turn_rad / data_.tick_s;
+    data_.poses[static_index_] = {.rotation = {0, 0, 0, 1}, .center = {}};
+    data_.carried[static_index_] = {};
+}
+
+template <class Lane>
+void GroupSolver::link(Lane& lane, const Edge& edge, std::uint32_t bundle) const {
+    const auto read_index = [&](std::uint32_t body) {
+        return body == none ? static_index_ : simulation_.schedule.index_in_group[body];
+    };
+    const auto write_index = [&](std::uint32_t read) {
+        return data_.masses[read].inverse_mass > 0 ? read : static_index_ + 1 + bundle;
+    };
+    lane.read_a = read_index(edge.a);
+    lane.read_b = read_index(edge.b);
+    lane.write_a = write_index(lane.read_a);
+    lane.write_b = write_index(lane.read_b);
 }
 
 void GroupSolver::run(Pass pass, std::uint32_t begin, std::uint32_t end) {
@@ -127,6 +150,16 @@ void GroupSolver::run(Pass pass, std::uint32_t begin, std::uint32_t end) {
                 kernels_.bounce(data_, begin, end);
             }
             break;
+        case Pass::prepare_joints:
+            each([&](std::uint32_t bundle) { prepare_joint_bundle(bundle); });
+            break;
+        case Pass::push_joints:
+            kernels_.push_joints(data_, begin, end);
+            break;
+        case Pass::relax_joints:
+        case Pass::relax_and_store_joints:
+            kernels_.relax_joints(data_, begin, end, pass == Pass::relax_and_store_joints);
+            break;
     }
 }
 
@@ -159,12 +192,6 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
     State& state = simulation_.state;
     const Schedule& schedule = simulation_.schedule;
     const std::uint32_t spare_index = static_index_ + 1 + bundle;
-    const auto read_index = [&](std::uint32_t body) {
-        return body == none ? static_index_ : schedule.index_in_group[body];
-    };
-    const auto write_index = [&](std::uint32_t read) {
-        return data_.masses[read].inverse_mass > 0 ? read : spare_index;
-    };
 
     std::array<ContactLane, max_lane_width>
         lanes;  // NOLINT(*-member-init): filled up to the width.
@@ -186,16 +213,25 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
                     {}};
             continue;
         }
-        const Edge& edge = simulation_.islands.edges[index];
         place_lane(simulation_, state.contacts[index], lane);
-        lane.read_a = read_index(edge.a);
-        lane.read_b = read_index(edge.b);
-        lane.write_a = write_index(lane.read_a);
-        lane.write_b = write_index(lane.read_b);
+        link(lane, simulation_.islands.edges[index], bundle);
     }
     if (kernels_.prepare_contacts(data_, bundle, lanes.data()) && !may_bounce()) {
         may_bounce_.store(true, std::memory_order_relaxed);
     }
+}
+
+void GroupSolver::prepare_joint_bundle(std::uint32_t bundle) {
+    const JointBundle& joints = data_.joint_bundles[bundle];
+    const ColoredJoint* const members = &simulation_.schedule.joints.members[joints.first];
+    std::array<JointLane, max_lane_width> lanes;  // NOLINT(*-member-init): filled up to the width.
+    for (std::uint32_t i = 0; i < joints.count; ++i) {
+        place_joint_lane(simulation_, members[i], joints.layout->form, lanes[i]);
+        link(lanes[i], simulation_.islands.joint_edges[members[i].load], bundle);
+    }
+    // An unused lane repeats the first: it writes the same bits to the same places.
+    std::fill(lanes.begin() + joints.count, lanes.begin() + kernels_.width, lanes[0]);
+    kernels_.prepare_joints(data_, bundle, lanes.data());
 }
 
 }  // namespace isostep

@@ -1,5 +1,5 @@
-// Runs the kernels on one group of the schedule, and moves its bodies and contacts in and out of
-// them.
+// Runs the kernels on one group of the schedule, and moves its bodies, contacts and joints in and
+// out of them.
 #pragma once
 
 #include <atomic>
@@ -25,6 +25,11 @@ enum class Pass : std::uint8_t {
     relax,
     relax_and_store,
     bounce,
+    // Over bundles of joints.
+    prepare_joints,
+    push_joints,
+    relax_joints,
+    relax_and_store_joints,
 };
 
 /// The memory that a group is solved in.
@@ -36,8 +41,12 @@ struct alignas(64) Workspace {
     std::vector<Motion> velocities;
     std::vector<Motion> shifts;
     std::vector<BodyMass> masses;
+    std::vector<BodyPose> poses;
+    std::vector<Motion> carried;
     std::vector<Chunk> blocks;
     std::vector<Chunk> bundles;
+    std::vector<Chunk> joint_cores;
+    std::vector<Chunk> joint_details;
     /// What unused lanes point at. Only a group's last block has any, but each colour's bundles
     /// may.
     Body spare_body;
@@ -59,16 +68,23 @@ public:
 private:
     using BlockBodies = std::array<BodyLane, max_lane_width>;
 
+    void make_room_for_joints();
+    /// Gives a contact's or a joint's lane the indices of its bodies.
+    template <class Lane>
+    void link(Lane& lane, const Edge& edge, std::uint32_t bundle) const;
+
     BlockBodies bodies_of(std::uint32_t block);
     void finish_block(std::uint32_t block);
     void prepare_bundle(std::uint32_t bundle);
+    void prepare_joint_bundle(std::uint32_t bundle);
 
     Simulation& simulation_;
     const Kernels& kernels_;
     const Group& group_;
     Workspace& workspace_;
     std::uint32_t block_count_;
-    /// The index that stands for every static body. After it comes each bundle's spare index.
+    /// The index that stands for every static body. After it comes each bundle's spare index,
+    /// which contacts and joints share since they never run at once.
     std::uint32_t static_index_;
     SolverData data_;
     std::atomic<bool> may_bounce_{false};

@@ -8,7 +8,7 @@
 namespace isostep {
 namespace {
 
-// Sizes are in bodies plus contacts.
+// Sizes are in bodies plus contacts plus joints.
 
 /// A group of this size fits in a 512 KB cache and still fills its lanes.
 constexpr std::uint32_t group_size = 768;
@@ -26,10 +26,13 @@ void group_islands(const Islands& islands, std::uint32_t workers, Schedule& sche
     for (const std::uint32_t island : islands.of_body) {
         ++entries[island];
     }
-    for (const Edge& edge : islands.edges) {
-        ++entries[islands.of_body[edge.an_awake_body()]];
+    std::uint32_t total = count_of(islands.of_body);
+    for (const std::vector<Edge>* edges : {&islands.edges, &islands.joint_edges}) {
+        for (const Edge& edge : *edges) {
+            ++entries[islands.of_body[edge.an_awake_body()]];
+        }
+        total += count_of(*edges);
     }
-    const std::uint32_t total = count_of(islands.of_body) + count_of(islands.edges);
     const std::uint32_t shared_size =
         workers == 1 ? none : std::max(min_shared_size, total / (2 * workers));
 
@@ -151,6 +154,7 @@ void plan_schedule(Simulation& simulation) {
     group_islands(simulation.islands, simulation.workers.count(), schedule);
     place_bodies(simulation.islands, schedule);
     place_contacts(simulation.state, simulation.islands, simulation.kernels->width, schedule);
+    place_joints(simulation);
     schedule.current = true;
 }
 

@@ -15,14 +15,18 @@ template <class Run>
 void for_each_pass(std::uint32_t substeps, const Run& run) {
     run(Pass::prepare_bodies);
     run(Pass::prepare_contacts);
+    run(Pass::prepare_joints);
     for (std::uint32_t substep = 0; substep < substeps; ++substep) {
         run(Pass::accelerate);
         if (substep == 0) {
             run(Pass::warm_start);
         }
+        run(Pass::push_joints);
         run(Pass::push);
         run(Pass::move);
-        run(substep + 1 < substeps ? Pass::relax : Pass::relax_and_store);
+        const bool last = substep + 1 == substeps;
+        run(last ? Pass::relax_and_store_joints : Pass::relax_joints);
+        run(last ? Pass::relax_and_store : Pass::relax);
     }
     run(Pass::bounce);
     run(Pass::finish_bodies);
@@ -30,10 +34,16 @@ void for_each_pass(std::uint32_t substeps, const Run& run) {
 
 bool is_over_bodies(Pass pass) { return pass < Pass::prepare_contacts; }
 
+/// For a pass over bundles.
+const ColorStarts& color_starts(const Group& group, Pass pass) {
+    return pass < Pass::prepare_joints ? group.color_starts : group.joint_color_starts;
+}
+
 void solve_alone(Simulation& simulation, const Group& group, Workspace& workspace) {
     GroupSolver solver(simulation, group, workspace);
     for_each_pass(simulation.state.header.settings.substeps, [&](Pass pass) {
-        solver.run(pass, 0, is_over_bodies(pass) ? solver.block_count() : group.bundle_count());
+        solver.run(pass, 0,
+                   is_over_bodies(pass) ? solver.block_count() : color_starts(group, pass).back());
     });
 }
 
@@ -57,9 +67,10 @@ void solve_together(Simulation& simulation, const Group& group) {
         } else if (pass == Pass::prepare_contacts) {
             add({pass, 0, group.bundle_count(), grain});
         } else {
+            const ColorStarts& starts = color_starts(group, pass);
             for (std::uint32_t color = 0; color < color_count; ++color) {
-                add({pass, group.color_starts[color], group.color_starts[color + 1],
-                     color == overflow_color ? group.bundle_count() : grain});
+                add({pass, starts[color], starts[color + 1],
+                     color == overflow_color ? starts.back() : grain});
             }
         }
     });

@@ -23,7 +23,7 @@ struct SolverScratch {
     std::vector<SharedCounter> counters;
 };
 
-/// Moves the awake bodies through one tick, under their contacts.
+/// Moves the awake bodies through one tick, under their contacts and joints.
 void solve(Simulation& simulation);
 
 }  // namespace isostep

@@ -36,24 +36,9 @@ inline LaneMotion<F> load_lead(const BodyLane* lanes) {
             xyz(F::gather([&](unsigned l) { return &lanes[l].lead->turn; }))};
 }
 
-/// `v`, cut to the length `limit`. It turns NaN and infinity to zero, so neither can enter the
-/// state.
-template <class F>
-inline Vector3<F> capped(const Vector3<F>& v, F limit) {
-    const F size = length(v);
-    const F scale = select(size > limit, limit / size, F(1.0F));
-    return select(size < F(1e19F), v * scale, Vector3<F>{});
-}
-
 template <class F>
 inline LaneMotion<F> capped(const LaneMotion<F>& velocity, const BodyBlock<F>& block) {
     return {capped(velocity.linear, block.max_speed), capped(velocity.angular, block.max_spin)};
-}
-
-template <class F>
-inline Vector3<F> clamped(const Vector3<F>& v, F limit) {
-    const Vector3<F> bound{limit, limit, limit};
-    return min(max(v, -bound), bound);
 }
 
 /// The change of the angular velocity `w` that a free body makes in the time `h`, in its own axes.
@@ -111,6 +96,12 @@ inline void store_masses(const SolverData& data, std::uint32_t block, const Quad
     F::scatter([&](unsigned l) { return mass(l)->inverse_inertia + 4; },
                Quad<F>{inverse.xz, inverse.yz, zero, zero});
     F::scatter([&](unsigned l) { return mass(l)->mobility; }, quad(mobility, zero));
+}
+
+template <class F>
+inline void store_rotations(const SolverData& data, std::uint32_t block, const Quaternion<F>& q) {
+    F::scatter([&](unsigned l) { return data.poses[block_indices<F>(block)(l)].rotation; },
+               Quad<F>{q.x, q.y, q.z, q.w});
 }
 
 template <class F>
@@ -173,6 +164,11 @@ template <class F>
     store_motion(data.velocities, indices, block.unconstrained);
     const LaneMotion<F> lead = load_lead<F>(lanes);
     store_motion(data.shifts, indices, LaneMotion<F>{-lead.linear, -lead.angular});
+    if (data.poses != nullptr) {
+        store_rotations(data, index, block.rotation);
+        F::scatter([&](unsigned l) { return data.poses[indices(l)].center; }, center);
+        store_motion(data.carried, indices, LaneMotion<F>{});
+    }
 }
 
 /// Starts a sub-step: applies the loads, and then the warm start.
@@ -180,7 +176,7 @@ template <class F>
 /// A warm start applies each contact's impulse of the sub-step before. The contacts' directions are
 /// fixed for the step, so for one body these add up to exactly what contacts did to its velocity in
 /// that sub-step. Adding that again spares a pass over all contacts in every sub-step but the
-/// first.
+/// first. Joints turn, and leave what that changes in `carried`.
 template <class F>
 [[gnu::flatten]] void accelerate(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
@@ -199,8 +195,14 @@ template <class F>
                 select(block.tumbles, next.angular + rotate(block.rotation, change), next.angular);
         }
         block.unconstrained = next;
-        store_motion(data.velocities, block_indices<F>(index),
-                     LaneMotion<F>{next.linear + warm.linear, next.angular + warm.angular});
+        next = {next.linear + warm.linear, next.angular + warm.angular};
+        if (data.carried != nullptr) {
+            // A body with no joint adds 0 to sums that cannot be -0.
+            const LaneMotion<F> carried = load_motion<F>(data.carried, block_indices<F>(index));
+            next = {next.linear + carried.linear, next.angular + carried.angular};
+            store_motion(data.carried, block_indices<F>(index), LaneMotion<F>{});
+        }
+        store_motion(data.velocities, block_indices<F>(index), next);
     }
 }
 
@@ -214,6 +216,9 @@ template <class F>
         const LaneMotion<F> shift = load_motion<F>(data.shifts, indices);
         const Vector3<F> turn = velocity.angular * h;
         block.rotation = turned(block.rotation, turn);
+        if (data.poses != nullptr) {
+            store_rotations(data, index, block.rotation);
+        }
         store_motion(data.shifts, indices,
                      LaneMotion<F>{shift.linear + velocity.linear * h, shift.angular + turn});
     }

@@ -101,27 +101,6 @@ struct ContactBundle {
     Vector3<F> conveyed;
 };
 
-/// The bodies of a bundle's contacts: their velocities, or their shifts.
-template <class F>
-struct BodyPair {
-    LaneMotion<F> a;
-    LaneMotion<F> b;
-};
-
-template <class F>
-inline BodyPair<F> load_pair(const Motion* motions, const ContactBundle<F>& bundle) {
-    return {load_motion<F>(motions, [&](unsigned lane) { return bundle.a.read[lane]; }),
-            load_motion<F>(motions, [&](unsigned lane) { return bundle.b.read[lane]; })};
-}
-
-/// B's motion less A's, at the contact's centre.
-template <class F>
-inline LaneMotion<F> relative_motion(const BodyPair<F>& pair, const ContactBundle<F>& bundle) {
-    return {(pair.b.linear + cross(pair.b.angular, bundle.b.arm)) -
-                (pair.a.linear + cross(pair.a.angular, bundle.a.arm)),
-            pair.b.angular - pair.a.angular};
-}
-
 template <class F>
 inline Vector3<F> pressing_of(const LaneMotion<F>& relative, const ContactBundle<F>& bundle) {
     return {dot(relative.linear, bundle.normal), dot(relative.angular, bundle.tangent1),

@@ -9,8 +9,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "dynamics/joints/joint_schedule.hpp"
 #include "dynamics/lookahead.hpp"
 #include "isostep/tasks.hpp"
+#include "math/lanes/lanes.hpp"
 
 namespace isostep {
 
@@ -33,6 +35,14 @@ struct alignas(64) BodyMass {
     float mobility[4];
 };
 
+/// What only joints need of a body.
+struct alignas(32) BodyPose {
+    /// As it is now.
+    float rotation[4];
+    /// Its centre of mass, in its own axes.
+    float center[4];
+};
+
 /// A spring and damper as the factors of Erin Catto's soft constraint. The impulse is `mass_scale`
 /// times the one that would hold the point's speed at `bias_rate` times its overlap.
 struct Softness {
@@ -41,14 +51,20 @@ struct Softness {
     float inverse_mass_scale;
 };
 
-/// One group of islands while it is solved. Bodies are in blocks and contacts in bundles, each of
-/// the lane type's width. A body's index is its place in the first three arrays.
+/// One group of islands while it is solved. Bodies are in blocks, and contacts and joints in
+/// bundles, each of the lane type's width. A body's index is its place in the first five arrays.
 struct SolverData {
     Motion* velocities;
     Motion* shifts;
     BodyMass* masses;
+    // These two are null in a group without joints.
+    BodyPose* poses = nullptr;
+    Motion* carried = nullptr;
     void* blocks;
     void* bundles;
+    const JointBundle* joint_bundles = nullptr;
+    void* joint_cores = nullptr;
+    void* joint_details = nullptr;
 
     Vec3 gravity;
     /// In the world's unit.
@@ -58,6 +74,9 @@ struct SolverData {
     float substeps_per_s;
     Softness between_dynamic;
     Softness anchored;
+    /// The fastest that a joint takes out an error.
+    float max_pull_speed = 0;
+    float max_pull_spin = 0;
 };
 
 /// What one lane of a block is made from.
@@ -88,6 +107,25 @@ struct ContactLane {
     float conveyed[4];
 };
 
+/// What one lane of a bundle of joints is made from. A body that is not awake stands, unturned, at
+/// its anchor.
+struct JointLane {
+    CorePlan core;
+    /// From A's origin to B's, where they are expected.
+    Quad<float> offset;
+    // As in `ContactLane`.
+    std::uint32_t read_a;
+    std::uint32_t read_b;
+    std::uint32_t write_a;
+    std::uint32_t write_b;
+    /// The floats of its `JointLoadRecord`.
+    float* load;
+    // A bare point has none of these.
+    const DetailPlan* detail;
+    Quad<float> frame_a;
+    Quad<float> frame_b;
+};
+
 struct Kernels {
     using OverRange = void (*)(const SolverData& data, std::uint32_t begin, std::uint32_t end);
 
@@ -96,6 +134,8 @@ struct Kernels {
     std::uint32_t width;
     std::size_t block_bytes;
     std::size_t bundle_bytes;
+    std::size_t joint_core_bytes;
+    std::size_t joint_detail_bytes;
 
     OverBlock prepare_bodies;
     OverRange accelerate;
@@ -112,6 +152,12 @@ struct Kernels {
     /// Relaxes, and writes the impulses back to the contacts.
     OverRange relax_and_store;
     OverRange bounce;
+
+    /// Leaves the warm start in `carried`, so it must keep to the colours.
+    void (*prepare_joints)(const SolverData& data, std::uint32_t bundle, const JointLane* lanes);
+    OverRange push_joints;
+    /// The last time, it writes the loads back.
+    void (*relax_joints)(const SolverData& data, std::uint32_t begin, std::uint32_t end, bool last);
 };
 
 /// Null if this build or this processor cannot run them.

@@ -48,6 +48,21 @@ inline F inverse_or_zero(F x) {
     return select(x > F(1e-36F), F(1.0F) / x, F(0.0F));
 }
 
+/// `v`, cut to the length `limit`. It turns NaN and infinity to zero, so neither can enter the
+/// state.
+template <class F>
+inline Vector3<F> capped(const Vector3<F>& v, F limit) {
+    const F size = length(v);
+    const F scale = select(size > limit, limit / size, F(1.0F));
+    return select(size < F(1e19F), v * scale, Vector3<F>{});
+}
+
+template <class F>
+inline Vector3<F> clamped(const Vector3<F>& v, F limit) {
+    const Vector3<F> bound{limit, limit, limit};
+    return min(max(v, -bound), bound);
+}
+
 template <class F, class IndexOf>
 inline LaneMotion<F> load_motion(const Motion* motions, const IndexOf& index_of) {
     return {xyz(F::gather([&](unsigned lane) { return motions[index_of(lane)].linear; })),
@@ -60,6 +75,27 @@ inline void store_motion(Motion* motions, const IndexOf& index_of, const LaneMot
                quad(motion.linear, F(0.0F)));
     F::scatter([&](unsigned lane) { return motions[index_of(lane)].angular; },
                quad(motion.angular, F(0.0F)));
+}
+
+/// The bodies of a bundle's contacts or joints: their velocities, or their shifts.
+template <class F>
+struct BodyPair {
+    LaneMotion<F> a;
+    LaneMotion<F> b;
+};
+
+template <class F, template <class> class Bundle>
+inline BodyPair<F> load_pair(const Motion* motions, const Bundle<F>& bundle) {
+    return {load_motion<F>(motions, [&](unsigned lane) { return bundle.a.read[lane]; }),
+            load_motion<F>(motions, [&](unsigned lane) { return bundle.b.read[lane]; })};
+}
+
+/// B's motion less A's, at the ends of their arms.
+template <class F, template <class> class Bundle>
+inline LaneMotion<F> relative_motion(const BodyPair<F>& pair, const Bundle<F>& bundle) {
+    return {(pair.b.linear + cross(pair.b.angular, bundle.b.arm)) -
+                (pair.a.linear + cross(pair.a.angular, bundle.a.arm)),
+            pair.b.angular - pair.a.angular};
 }
 
 }  // namespace isostep::kernel

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "dynamics/kernels/kernels.hpp"
+
+namespace isostep {
+
+/// Fills in all of a lane but its bodies' indices.
+void place_joint_lane(Simulation& simulation, const ColoredJoint& joint, JointForm form,
+                      JointLane& lane);
+
+}  // namespace isostep
