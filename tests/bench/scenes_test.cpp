@@ -25,14 +25,19 @@ void PrintTo(const Published& published, std::ostream* out) { *out << published.
 
 bool is_dynamic(const BodyDef& body) { return body.type == BodyType::dynamic; }
 
-/// Keeps the first bodies of each type, and the joints between them.
-Scene thinned(Scene scene, std::size_t max_dynamic, std::size_t max_static) {
+bool is_near(const BodyDef& body, double x, double z) {
+    return std::hypot(body.position.x - x, body.position.z - z) < 200;
+}
+
+/// Keeps the first dynamic bodies with their joints, and of large_world's floor the part on which
+/// its first sphere lands.
+Scene thinned(Scene scene) {
+    constexpr std::size_t max_dynamic = 400;
     std::size_t dynamic = 0;
-    std::size_t fixed = 0;
     BodyId last_dynamic = 0;
     std::erase_if(scene.bodies, [&](const BodyDef& body) {
         if (!is_dynamic(body)) {
-            return ++fixed > max_static;
+            return !is_near(body, 0, 0) && !is_near(body, -3600, -3600);
         }
         last_dynamic = ++dynamic <= max_dynamic ? body.id : last_dynamic;
         return dynamic > max_dynamic;
@@ -69,8 +74,7 @@ TEST_P(BenchmarkScene, HasItsPublishedSize) {
 }
 
 TEST_P(BenchmarkScene, ShortenedEndsOnOneHashForAllWorkersAndWidths) {
-    // In large_world, these tiles reach the first sphere.
-    scene = thinned(std::move(scene), 400, 141'000);
+    scene = thinned(std::move(scene));
     AssetStore store;
     for (const AssetDef& asset : scene.assets) {
         must(store.add(asset));
