@@ -89,6 +89,7 @@ TEST(ObjFile, AFaceTakesTheListedMaterialThatItNamesOrElseTheShapes) {
 }
 
 TEST(ObjFile, ABadStatementGetsItsLineAndCause) {
+    const std::string six_lines = square + "# six\r";
     for (const auto& [statement, cause] : std::vector<std::pair<std::string, std::string>>{
              {"v 1 2", "a vertex must have 3 coordinates, not 2"},
              {"v 1 two 3", R"(a coordinate must be a number, not "two")"},
@@ -113,7 +114,7 @@ TEST(ObjFile, ABadStatementGetsItsLineAndCause) {
               R"(a corner must start with a vertex's number, not "4294967299")"},
              {"surf 0 1 0 1 1 2 3 4", "has a free-form surface; export it as polygons"},
              {"f 1\0"s, "holds a NUL byte, so it is not OBJ text"}}) {
-        EXPECT_EQ(error_of(square + "# six\r" + statement + "\nf 1 2 3\n"), "m.obj:7: " + cause);
+        EXPECT_EQ(error_of(six_lines + statement + "\nf 1 2 3\n"), "m.obj:7: " + cause);
     }
 }
 

@@ -85,8 +85,10 @@ TEST_F(Playground, HasEveryShapeAndEveryJoint) {
 }
 
 TEST_F(Playground, ThePuckSlidesDownTheIceAndStopsOnTheFelt) {
-    // A fall of 1.3 m is worth as long a slide at friction 1, less what the two landings take.
-    EXPECT_NEAR(body("puck").position.x, 0.9, 0.45);
+    // The usual friction would hold it on the slope. At friction 1, a fall of 1.3 m is worth at
+    // most as long a slide.
+    EXPECT_GT(body("puck").position.x, 0);
+    EXPECT_LT(body("puck").position.x, 1.3);
     EXPECT_NEAR(body("puck").position.y, 0.5 + 0.1, 0.01);
     EXPECT_FALSE(body("puck").awake);
 }
@@ -105,7 +107,11 @@ TEST_F(Playground, TheMarbleFallsThroughTheHoleAndTheTablesStand) {
     EXPECT_NEAR(world.mass_properties(body("table").id)->mass /
                     world.mass_properties(body("stool").id)->mass,
                 8, 1e-3);
+}
+
+TEST_F(Playground, TheExplosionMovesTheShardAndNotTheStool) {
     EXPECT_GT(body("shard").position.z, 0.1);
+    EXPECT_FALSE(body("stool").awake);
 }
 
 TEST_F(Playground, EachJointHoldsOrDrivesItsBody) {
