@@ -60,7 +60,15 @@ isostep_add_library(engine
   src/dynamics/solver.cpp
   src/event_log.cpp
   src/math/trigonometry.cpp
+  src/queries/closest_point.cpp
+  src/queries/hit_list.cpp
+  src/queries/linear_cast.cpp
+  src/queries/overlap.cpp
+  src/queries/penetration.cpp
+  src/queries/query_shape.cpp
   src/queries/ray_cast.cpp
+  src/queries/search.cpp
+  src/queries/shape_cast.cpp
   src/script.cpp
   src/snapshot/contents.cpp
   src/snapshot/rebuild.cpp

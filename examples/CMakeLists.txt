@@ -6,6 +6,8 @@ endfunction()
 
 isostep_add_example(drop_ball isostep::engine)
 isostep_add_example(joints isostep::engine)
+isostep_add_example(queries isostep::engine)
+isostep_add_example(task_system isostep::engine)
 
 if(ISOSTEP_BUILD_SERVICE)
   isostep_add_example(join_match isostep::client)

@@ -61,6 +61,38 @@ public:
         }
     }
 
+    /// Calls `visit(payload)` for each leaf within the limit, the nearer ones mostly first.
+    /// `distance_to(box)` is no less for a box within another, and each visit returns a new limit.
+    template <class DistanceTo, class Visit>
+    void traverse_nearest(const DistanceTo& distance_to, double limit, const Visit& visit) const {
+        struct Waiting {
+            double distance;
+            std::uint32_t node;
+        };
+        // Past half of this room the smaller child goes first, which needs no more than the rest.
+        std::array<Waiting, 68> waiting;  // NOLINT(*-member-init): filled as it is used.
+        std::size_t count = 0;
+        if (root_ != none) {
+            waiting[count++] = {distance_to(nodes_[root_].box), root_};
+        }
+        while (count > 0) {
+            const Waiting next = waiting[--count];
+            if (next.distance > limit) {
+                continue;
+            }
+            const TreeNode& node = nodes_[next.node];
+            if (node.is_leaf()) {
+                limit = visit(node.children[1]);
+                continue;
+            }
+            const Waiting large{distance_to(nodes_[node.children[0]].box), node.children[0]};
+            const Waiting small{distance_to(nodes_[node.children[1]].box), node.children[1]};
+            const bool large_first = large.distance < small.distance && count < waiting.size() / 2;
+            waiting[count++] = large_first ? small : large;
+            waiting[count++] = large_first ? large : small;
+        }
+    }
+
     template <class Visit>
     void for_each_overlap(const Aabb& box, const Visit& visit) const {
         traverse([&](const Aabb& other) { return overlaps(box, other); }, visit);

@@ -48,16 +48,4 @@ float reach_from(const Convex& shape, const Vec3& point);
 /// The radius of a ball that fits inside the shape.
 float inner_radius_of(const Convex& shape);
 
-struct SurfaceHit {
-    /// From 0 to 1.
-    float fraction = 0;
-    /// Out of the shape, of unit length.
-    Vec3 normal{};
-};
-
-/// Where the segment from `origin` to `origin + translation` enters the shape. There is no hit if
-/// it starts inside.
-std::optional<SurfaceHit> cast_ray(const Convex& shape, const Vec3& origin,
-                                   const Vec3& translation);
-
 }  // namespace isostep

@@ -1,6 +1,6 @@
-// Rays against one convex shape. In doubles, because a ray may start far from a small shape.
+#include "geometry/convex_ray.hpp"
+
 #include "geometry/box_polytope.hpp"
-#include "geometry/convex.hpp"
 #include "geometry/polytope.hpp"
 
 namespace isostep {
@@ -51,7 +51,7 @@ std::optional<SurfaceHit> cast_at_capsule(double radius, double half_length, con
     }
     const Vec3d outward = from_core(origin + translation * *fraction);
     const Vec3d normal = normalized(length_squared(outward) > 0 ? outward : -translation);
-    return SurfaceHit{static_cast<float>(max(*fraction, 0.0)), narrowed(normal)};
+    return SurfaceHit{max(*fraction, 0.0), narrowed(normal)};
 }
 
 /// Cyrus and Beck's clipping of the ray by each face's plane.
@@ -77,22 +77,21 @@ std::optional<SurfaceHit> cast_at_polytope(const geometry::PolytopeView& polytop
     if (enter < 0 || enter > leave) {
         return std::nullopt;
     }
-    return SurfaceHit{static_cast<float>(enter), normal};
+    return SurfaceHit{enter, normal};
 }
 
 }  // namespace
 
-std::optional<SurfaceHit> cast_ray(const Convex& shape, const Vec3& origin,
-                                   const Vec3& translation) {
-    const Vec3d from = widened(origin);
-    const Vec3d by = widened(translation);
+std::optional<SurfaceHit> cast_ray(const Convex& shape, const Vec3d& origin,
+                                   const Vec3d& translation) {
     if (shape.kind == ShapeKind::hull) {
-        return cast_at_polytope(shape.polytope->view(), from, by);
+        return cast_at_polytope(shape.polytope->view(), origin, translation);
     }
     if (shape.kind == ShapeKind::box) {
-        return cast_at_polytope(geometry::BoxPolytope(shape.half_extents).view(), from, by);
+        return cast_at_polytope(geometry::BoxPolytope(shape.half_extents).view(), origin,
+                                translation);
     }
-    return cast_at_capsule(shape.radius, core_half_length(shape), from, by);
+    return cast_at_capsule(shape.radius, core_half_length(shape), origin, translation);
 }
 
 }  // namespace isostep

@@ -18,12 +18,14 @@ set(geometry_sources
   src/geometry/face_merging.cpp
   src/geometry/gjk.cpp
   src/geometry/hull_cooking.cpp
+  src/geometry/outline.cpp
   src/geometry/polytope.cpp
   src/geometry/quickhull.cpp
   src/geometry/surface/adjacency.cpp
   src/geometry/surface/cooking.cpp
   src/geometry/surface/height_grid.cpp
   src/geometry/surface/mesh_tree.cpp
+  src/geometry/surface/nearest_first.cpp
   src/geometry/surface/surface_ray.cpp
   src/geometry/surface/traversal.cpp
   src/geometry/surface/welding.cpp)

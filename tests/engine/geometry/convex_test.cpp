@@ -6,6 +6,7 @@
 
 #include "engine/geometry/reference.hpp"
 #include "engine/geometry/samples.hpp"
+#include "geometry/convex_ray.hpp"
 
 namespace isostep {
 namespace {
@@ -129,12 +130,12 @@ void expect_ray_agrees_with_sampling(const Shape& shape, const Vec3& origin,
                                      const Vec3& translation) {
     constexpr double error_m = 1e-5;
     const Model model = model_of(shape);
-    const std::optional<SurfaceHit> hit = cast_ray(shape, origin, translation);
+    const std::optional<SurfaceHit> hit = cast_ray(shape, widened(origin), widened(translation));
     if (signed_distance(model, origin) < 0) {
         EXPECT_FALSE(hit);
         return;
     }
-    const Vec3 clear = translation * (hit ? hit->fraction : 1);
+    const Vec3 clear = translation * (hit ? static_cast<float>(hit->fraction) : 1);
     for (int step = 0; step <= 32; ++step) {
         EXPECT_GT(signed_distance(model, origin + clear * (static_cast<float>(step) / 32)),
                   -error_m);

@@ -45,6 +45,7 @@ Model local_model(const Convex& shape) {
         case ShapeKind::box:
             return box_model(shape.half_extents);
         case ShapeKind::hull:
+        case ShapeKind::surface:
             break;
     }
     return hull_model(shape.polytope->view());

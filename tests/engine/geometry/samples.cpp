@@ -87,6 +87,7 @@ Shape Random::shape(ShapeKind kind, float size) {
         case ShapeKind::box:
             return box(half);
         case ShapeKind::hull:
+        case ShapeKind::surface:
             break;
     }
     const std::uint32_t style = below(4);

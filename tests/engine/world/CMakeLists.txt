@@ -16,7 +16,6 @@ isostep_add_test(world
     history_test.cpp
     mass_test.cpp
     motion_test.cpp
-    ray_test.cpp
     rollback_test.cpp
     seam_test.cpp
     seat_test.cpp

@@ -5,6 +5,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "awkward_tasks.hpp"
 #include "fixtures.hpp"
 #include "isostep/bench/mixed_pile.hpp"
 #include "isostep/testing.hpp"
@@ -17,36 +18,6 @@ constexpr Tick pile_ticks = 45;
 
 /// Large enough to be forked, and small enough for the sanitizers.
 Scene pile() { return bench::mixed_pile(340, 1); }
-
-/// Claims four workers, and keeps only the letter of the contract.
-class AwkwardTasks final : public TaskSystem {
-public:
-    enum class Order : std::uint8_t { in_turn, reversed, late };
-
-    explicit AwkwardTasks(Order order) : order_(order) {}
-
-    [[nodiscard]] std::uint32_t worker_count() const override { return 4; }
-    [[nodiscard]] std::uint32_t widest_fork() const { return widest_fork_; }
-
-    void run(std::uint32_t count, TaskRef task) override {
-        widest_fork_ = std::max(widest_fork_, count);
-        std::vector<std::jthread> helpers;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            // When late, no helper starts until one task has run to its end alone.
-            if (order_ == Order::late && i > 0) {
-                helpers.emplace_back(task, (i + 1) % count);
-            } else if (order_ == Order::late) {
-                task(1 % count);
-            } else {
-                task(order_ == Order::reversed ? count - 1 - i : i);
-            }
-        }
-    }
-
-private:
-    Order order_;
-    std::uint32_t widest_fork_ = 0;
-};
 
 /// Changes this thread's floating-point mode as a game might, until the end of the scope.
 class OddFloatMode {
@@ -84,10 +55,9 @@ TEST(Determinism, APileOnEveryWorkerCountAndInstructionSet) {
     expect_one_run_on_every_execution(pile(), pile_ticks);
 }
 
-TEST(Determinism, APileOnTaskSystemsThatRunInTurnInReverseOrLate) {
-    using enum AwkwardTasks::Order;
+TEST(Determinism, APileOnTaskSystemsThatRunInlineInReverseLateOrOnFreshThreads) {
     const std::vector<Hash> expected = record(pile(), pile_ticks);
-    for (const AwkwardTasks::Order order : {in_turn, reversed, late}) {
+    for (const AwkwardTasks::Order order : AwkwardTasks::orders) {
         AwkwardTasks tasks(order);
         EXPECT_TRUE(same_run(record(pile(), pile_ticks, {&tasks}), expected))
             << "order " << static_cast<int>(order);

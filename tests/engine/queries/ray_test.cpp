@@ -1,7 +1,7 @@
 #include <limits>
 #include <random>
 
-#include "fixtures.hpp"
+#include "engine/world/fixtures.hpp"
 
 namespace isostep::test {
 namespace {
