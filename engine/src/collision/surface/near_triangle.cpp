@@ -23,23 +23,30 @@ Vec3d nearest_on(const Corners& corners, const Vec3d& point) {
 
 }  // namespace
 
+void for_each_through(const SurfaceTest& test, const Vec3d& point, double radius,
+                      FunctionRef<void(const Corners&, const Vec3d& nearest)> visit) {
+    const Vec3d place = test.position + point;
+    const Vec3d reach{radius, radius, radius};
+    for_each_triangle(test.a, {place - reach, place + reach}, [&](const Triangle& triangle) {
+        const auto& [a, b, c] = triangle.corners;
+        const Corners corners{a - test.position, b - test.position, c - test.position};
+        const Vec3d nearest = nearest_on(corners, point);
+        if (length_squared(nearest - point) <= radius * radius) {
+            visit(corners, nearest);
+        }
+    });
+}
+
 double climb_at(const SurfaceTest& test, const Vec3d& point, const Vec3d& direction,
                 const Probe& probe) {
     // A point that is pulled this far and then put back on a triangle has gone up its steepest way.
     const Vec3d pull = direction * (1000 * probe.radius);
-    const Vec3d place = test.position + point;
-    const Vec3d reach{probe.radius, probe.radius, probe.radius};
     double steepest = 0;
-    for_each_triangle(test.a, {place - reach, place + reach}, [&](const Triangle& triangle) {
-        const auto& [a, b, c] = triangle.corners;
-        const Corners corners{a - place, b - place, c - place};
-        const Vec3d start = nearest_on(corners, {});
-        if (length_squared(start) <= probe.radius * probe.radius) {
-            const Vec3d step = nearest_on(corners, start + pull) - start;
-            const double climb = dot(step, direction);
-            if (climb > probe.least_climb) {
-                steepest = max(steepest, climb / length(step));
-            }
+    for_each_through(test, point, probe.radius, [&](const Corners& corners, const Vec3d& start) {
+        const Vec3d step = nearest_on(corners, start + pull) - start;
+        const double climb = dot(step, direction);
+        if (climb > probe.least_climb) {
+            steepest = max(steepest, climb / length(step));
         }
     });
     return steepest;

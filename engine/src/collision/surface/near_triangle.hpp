@@ -40,6 +40,10 @@ struct NearTriangle {
     }
 };
 
+/// Visits each triangle that passes within `radius` of `point`, with its nearest point.
+void for_each_through(const SurfaceTest& test, const Vec3d& point, double radius,
+                      FunctionRef<void(const Corners&, const Vec3d& nearest)> visit);
+
 /// How near a triangle must pass to count, and by how much it must climb.
 struct Probe {
     double radius = 0;

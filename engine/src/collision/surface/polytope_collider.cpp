@@ -83,7 +83,7 @@ void PolytopeCollider::collide(const NearTriangle& triangle) const {
         collide_in_full(meeting);
     } else {
         patches_->note_gap(gap);
-        add_footprint(meeting);
+        add_footprint(meeting, false);
     }
 }
 
@@ -106,16 +106,18 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
                         abs(height - deepest.separation) <= 2 * allowance.tolerance;
     const bool low_step = meeting.plane_gap > -graze_ && abs(cosine) < sideways_cosine;
     if (agrees || low_step) {
-        add_footprint(meeting);
+        add_footprint(meeting, meeting.deep);
         return;
     }
 
     const Vec3 touch = deepest.position - manifold.normal * deepest.separation;
-    const double climb = climb_from(
-        meeting, moved_along_edge(triangle, touch, manifold.normal, shape_->centre, 2 * graze_),
-        manifold.normal);
+    const Vec3 probed =
+        moved_along_edge(triangle, touch, manifold.normal, shape_->centre, 2 * graze_);
+    const double climb = climb_at(*test_, widened(placement_.rotation * probed),
+                                  widened(placement_.rotation * manifold.normal),
+                                  {allowance.tolerance, allowance.tolerance});
     if (climb <= level_climb) {
-        if (cosine < facing_cosine || !only_clips_rim(meeting)) {
+        if (cosine < facing_cosine || !is_underfoot(meeting, touch)) {
             for (std::uint32_t index = 0; index < manifold.count; ++index) {
                 add(meeting, manifold.normal, manifold.points[index]);
             }
@@ -124,18 +126,22 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
     }
     // That way out is barred, so the shape leaves along the triangle's normal. But it may be far
     // beneath the plane and only brush the triangle, as a box that is pushed against a step does.
-    const bool sunk = deepest.separation < 0 && cosine > -onward_climb &&
-                      (height >= 4 * deepest.separation || climb >= onward_climb);
-    if (meeting.deep && sunk && meeting.footprint->points().empty()) {
+    const bool goes_on = climb >= onward_climb;
+    const bool sunk = deepest.separation < 0 &&
+                      (goes_on || (height >= 4 * deepest.separation && cosine > -onward_climb));
+    if (meeting.deep && !sunk) {
+        return;
+    }
+    if (!meeting.footprint->points().empty()) {
+        add_footprint(meeting, meeting.deep || goes_on);
+    } else if (meeting.deep && !is_underfoot(meeting, touch)) {
         add(meeting, triangle.plane.normal, deepest);
-    } else if (!meeting.deep || sunk) {
-        add_footprint(meeting);
     }
 }
 
-void PolytopeCollider::add_footprint(const Meeting& meeting) const {
+void PolytopeCollider::add_footprint(const Meeting& meeting, bool forced) const {
     const Footprint& footprint = *meeting.footprint;
-    if (footprint.least_height() > allowance_.margin || only_clips_rim(meeting)) {
+    if (footprint.least_height() > allowance_.margin || is_underfoot(meeting, footprint.lowest())) {
         return;
     }
     const Plane& plane = meeting.triangle->plane;
@@ -152,33 +158,36 @@ void PolytopeCollider::add_footprint(const Meeting& meeting) const {
         const float cosine = dot(normal, plane.normal);
         if (meeting.near->trusts(cosine)) {
             add(meeting, normal, {point.position, height * cosine, point.feature});
-        } else if (meeting.deep && height < 0) {
+        } else if (forced && height < allowance_.tolerance) {
             add(meeting, plane.normal, {point.position, height, point.feature});
         }
     }
 }
 
-/// Whether the shape is over the triangle by no more than a graze, at an edge where the surface
-/// ends or turns away. So the far side of a crack, or a wall beneath a floor, stops nothing.
-bool PolytopeCollider::only_clips_rim(const Meeting& meeting) const {
-    if (!meeting.near->sharp || meeting.footprint->points().empty()) {
+/// Whether the triangle, at a point of the shape that is over it, is the riser of a step which the
+/// shape is already on top of. So the far side of a crack, or a wall beneath a floor, stops
+/// nothing.
+bool PolytopeCollider::is_underfoot(const Meeting& meeting, const Vec3& point) const {
+    const LocalTriangle& riser = *meeting.triangle;
+    const auto is_near = [&](const Plane& side) { return side.height_of(point) > -graze_; };
+    if (!meeting.near->sharp || std::none_of(riser.sides.begin(), riser.sides.end(), is_near)) {
         return false;
     }
-    const LocalTriangle& triangle = *meeting.triangle;
-    const Vec3& lowest = meeting.footprint->lowest();
-    const Vec3 foot = lowest - triangle.plane.normal * meeting.footprint->least_height();
-    return std::any_of(triangle.sides.begin(), triangle.sides.end(), [&](const Plane& side) {
-        const float beyond = side.height_of(foot);
-        return beyond > -graze_ && side.offset + shape_->extent_along(-side.normal) < graze_ &&
-               climb_from(meeting, foot - side.normal * beyond, side.normal) < onward_climb;
-    });
-}
-
-double PolytopeCollider::climb_from(const Meeting& meeting, const Vec3& point,
-                                    const Vec3& direction) const {
-    const float tolerance = max(allowance_.tolerance, noise_of(*meeting.triangle));
-    return climb_at(*test_, widened(placement_.rotation * point),
-                    widened(placement_.rotation * direction), {tolerance, tolerance});
+    const Vec3 foot = point - riser.plane.normal * riser.plane.height_of(point);
+    bool found = false;
+    const auto try_top = [&](const Corners& top, const Vec3d& nearest) {
+        const Vec3d across = cross(top[1] - top[0], top[2] - top[0]);
+        const Vec3d up = normalized(dot(across, centre() - nearest) < 0 ? -across : across);
+        const Plane plane{placement_.unrotate(narrowed(up)), static_cast<float>(dot(up, nearest))};
+        const auto is_below = [&](const Vec3& corner) { return plane.height_of(corner) < graze_; };
+        found = found || (abs(dot(plane.normal, riser.plane.normal)) < sideways_cosine &&
+                          shape_->extent_along(-plane.normal) + plane.offset < graze_ &&
+                          std::all_of(riser.corners.begin(), riser.corners.end(), is_below) &&
+                          climb_at(*test_, nearest, up,
+                                   {allowance_.tolerance, allowance_.tolerance}) < onward_climb);
+    };
+    for_each_through(*test_, widened(placement_.rotation * foot), graze_, try_top);
+    return found;
 }
 
 void PolytopeCollider::add(const Meeting& meeting, const Vec3& normal, ManifoldPoint point) const {

@@ -76,10 +76,9 @@ private:
     }
 
     void collide_in_full(const Meeting& meeting) const;
-    void add_footprint(const Meeting& meeting) const;
-    [[nodiscard]] bool only_clips_rim(const Meeting& meeting) const;
-    [[nodiscard]] double climb_from(const Meeting& meeting, const Vec3& point,
-                                    const Vec3& direction) const;
+    /// If `forced`, points that overlap count whatever their own normals.
+    void add_footprint(const Meeting& meeting, bool forced) const;
+    [[nodiscard]] bool is_underfoot(const Meeting& meeting, const Vec3& point) const;
     /// Takes the shape's frame.
     void add(const Meeting& meeting, const Vec3& normal, ManifoldPoint point) const;
 
