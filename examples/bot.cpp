@@ -31,7 +31,7 @@ void flip_own_bit(World& world, SeatId own) {
 }
 
 /// Returns whether the event is a tick whose frame holds an input of this seat.
-bool report(const Event& event, SeatId own) {
+bool report(const SessionEvent& event, SeatId own) {
     if (const auto* ticked = std::get_if<event::Ticked>(&event)) {
         if (ticked->tick % ticks_per_line == 0) {
             std::cout << "tick " << ticked->tick << ' ' << to_hex(ticked->hash) << '\n';

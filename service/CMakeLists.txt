@@ -19,10 +19,12 @@ target_include_directories(isostep_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_D
 target_link_libraries(isostep_health PUBLIC protobuf::libprotobuf)
 
 isostep_add_library(service
+  grpc/asset_calls.cpp
   grpc/audit_service.cpp
   grpc/listen_address.cpp
   grpc/log.cpp
   grpc/play_service.cpp
+  grpc/read_calls.cpp
   grpc/server.cpp
   grpc/step_calls.cpp
   grpc/world_messages.cpp

@@ -1,7 +1,6 @@
 #include "isostep/backend.hpp"
 
-#include <charconv>
-
+#include "backend_messages.hpp"
 #include "channel.hpp"
 #include "isostep/v1/audit_service.grpc.pb.h"
 #include "isostep/v1/world_service.grpc.pb.h"
@@ -12,7 +11,8 @@ namespace {
 using Worlds = v1::WorldService::Stub;
 using Audit = v1::AuditService::Stub;
 
-constexpr std::size_t max_reply_bytes = std::size_t{4} << 20U;
+constexpr std::size_t max_reply_bytes = std::size_t{256} << 20U;
+constexpr std::size_t upload_piece_bytes = std::size_t{256} << 10U;
 
 template <class Request>
 Request request_for(const std::string& world_id) {
@@ -21,18 +21,19 @@ Request request_for(const std::string& world_id) {
     return request;
 }
 
-Result<Hash> from_hex(const std::string& text) {
-    Hash hash = 0;
-    std::from_chars(text.data(), text.data() + text.size(), hash, 16);
-    if (to_hex(hash) != text) {
-        return Status{Code::data_loss, "hash", "is not 16 hex digits in the server's reply"};
-    }
-    return hash;
+template <class Request>
+Request asset_request(const AssetId& id) {
+    Request request;
+    request.set_asset_id(id);
+    return request;
 }
 
 template <class Reply>
-Result<Hash> hash_of(const Result<Reply>& reply) {
-    return reply.ok() ? from_hex(reply->hash()) : reply.status();
+auto read_reply(const Result<Reply>& reply) -> decltype(read(*reply)) {
+    if (!reply.ok()) {
+        return reply.status();
+    }
+    return read(*reply);
 }
 
 }  // namespace
@@ -44,17 +45,39 @@ struct Backend::Stubs {
     Worlds worlds{channel};
     Audit audit{channel};
 
+    [[nodiscard]] std::unique_ptr<grpc::ClientContext> new_context() const {
+        auto context = std::make_unique<grpc::ClientContext>();
+        context->set_deadline(std::chrono::system_clock::now() + timeout);
+        return context;
+    }
+
     template <class Stub, class Request, class Reply>
     Result<Reply> call(Stub& stub,
                        grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
                        const Request& request) const {
-        grpc::ClientContext context;
-        context.set_deadline(std::chrono::system_clock::now() + timeout);
         Reply reply;
-        if (const grpc::Status status = (stub.*method)(&context, request, &reply); !status.ok()) {
+        const grpc::Status status = (stub.*method)(new_context().get(), request, &reply);
+        if (!status.ok()) {
             return to_status(status, address);
         }
         return reply;
+    }
+
+    /// The `data` of a stream's pieces, joined.
+    template <class Request, class Piece>
+    Result<std::string> download(std::unique_ptr<grpc::ClientReader<Piece>> (Worlds::*method)(
+                                     grpc::ClientContext*, const Request&),
+                                 const Request& request) {
+        const auto context = new_context();
+        const auto reader = (worlds.*method)(context.get(), request);
+        std::string bytes;
+        for (Piece piece; reader->Read(&piece);) {
+            bytes += piece.data();
+        }
+        if (const grpc::Status status = reader->Finish(); !status.ok()) {
+            return to_status(status, address);
+        }
+        return bytes;
     }
 };
 
@@ -63,16 +86,83 @@ Backend::Backend(const std::string& address, std::chrono::milliseconds timeout)
 
 Backend::~Backend() = default;
 
-Status Backend::create_world(const std::string& world_id, const Scene& scene,
-                             const WorldClock& clock) const {
+Result<AssetInfo> Backend::upload_asset(const AssetDef& asset) const {
+    return upload_asset_bytes(encode_asset(asset));
+}
+
+Result<AssetInfo> Backend::upload_asset_bytes(std::string_view bytes) const {
+    const auto context = stubs_->new_context();
+    v1::UploadAssetResponse reply;
+    const auto writer = stubs_->worlds.UploadAsset(context.get(), &reply);
+    v1::UploadAssetRequest piece;
+    piece.set_size_bytes(bytes.size());
+    // A write fails once the server has refused the upload, and the status then says why.
+    for (bool open = true; open && !bytes.empty(); bytes.remove_prefix(piece.data().size())) {
+        piece.mutable_data()->assign(bytes.substr(0, upload_piece_bytes));
+        open = writer->Write(piece);
+    }
+    writer->WritesDone();
+    if (const grpc::Status status = writer->Finish(); !status.ok()) {
+        return to_status(status, stubs_->address);
+    }
+    return read(reply.asset());
+}
+
+Result<std::string> Backend::download_asset(const AssetId& id) const {
+    Result<std::string> bytes =
+        stubs_->download(&Worlds::DownloadAsset, asset_request<v1::DownloadAssetRequest>(id));
+    if (bytes.ok() && asset_id_of(*bytes) != id) {
+        return Status{Code::data_loss, "data", "does not have the asset's id as its SHA-256"};
+    }
+    return bytes;
+}
+
+Result<AssetInfo> Backend::asset(const AssetId& id) const {
+    const auto reply =
+        stubs_->call(stubs_->worlds, &Worlds::GetAsset, asset_request<v1::GetAssetRequest>(id));
+    return reply.ok() ? read(reply->asset()) : reply.status();
+}
+
+Result<std::vector<AssetInfo>> Backend::assets() const {
+    v1::ListAssetsRequest request;
+    std::vector<AssetInfo> all;
+    do {
+        const auto page = stubs_->call(stubs_->worlds, &Worlds::ListAssets, request);
+        if (!page.ok()) {
+            return page.status();
+        }
+        for (const v1::AssetInfo& each : page->assets()) {
+            const Result<AssetInfo> info = read(each);
+            if (!info.ok()) {
+                return info.status();
+            }
+            all.push_back(*info);
+        }
+        request.set_page_token(page->next_page_token());
+    } while (!request.page_token().empty());
+    return all;
+}
+
+Status Backend::delete_asset(const AssetId& id) const {
+    const auto request = asset_request<v1::DeleteAssetRequest>(id);
+    return stubs_->call(stubs_->worlds, &Worlds::DeleteAsset, request).status();
+}
+
+Result<CreatedWorld> Backend::create_world(const std::string& world_id, const Scene& scene,
+                                           const WorldClock& clock) const {
     auto request = request_for<v1::CreateWorldRequest>(world_id);
-    if (!request.mutable_scene()->ParseFromString(encode_scene(scene))) {
-        return {Code::invalid_argument, "scene", "has a name that is not UTF-8 text"};
+    if (const Status status = write(scene, *request.mutable_scene()); !status.ok()) {
+        return status.within("scene");
     }
     request.set_clock(static_cast<v1::Clock>(clock.clock));
     request.set_strict_timeout_ms(clock.strict_timeout_ms);
     request.set_paused(clock.paused);
-    return stubs_->call(stubs_->worlds, &Worlds::CreateWorld, request).status();
+    return read_reply(stubs_->call(stubs_->worlds, &Worlds::CreateWorld, request));
+}
+
+Status Backend::pause_world(const std::string& world_id) const {
+    const auto request = request_for<v1::PauseWorldRequest>(world_id);
+    return stubs_->call(stubs_->worlds, &Worlds::PauseWorld, request).status();
 }
 
 Status Backend::resume_world(const std::string& world_id) const {
@@ -85,16 +175,63 @@ Status Backend::destroy_world(const std::string& world_id) const {
     return stubs_->call(stubs_->worlds, &Worlds::DestroyWorld, request).status();
 }
 
-Result<Hash> Backend::step_world(const std::string& world_id, Tick ticks) const {
+Result<AppliedBatch> Backend::apply_commands(const std::string& world_id,
+                                             const Batch& batch) const {
+    v1::Batch message;
+    if (const Status status = write(batch, message); !status.ok()) {
+        return status.within("commands");
+    }
+    auto request = request_for<v1::ApplyCommandsRequest>(world_id);
+    request.mutable_commands()->Swap(message.mutable_commands());
+    return read_reply(stubs_->call(stubs_->worlds, &Worlds::ApplyCommands, request));
+}
+
+Result<SteppedWorld> Backend::step_world(const std::string& world_id, Tick ticks,
+                                         const StepOptions& options) const {
     auto request = request_for<v1::StepWorldRequest>(world_id);
     request.set_ticks(ticks);
-    return hash_of(stubs_->call(stubs_->worlds, &Worlds::StepWorld, request));
+    if (Status status = write(options, request); !status.ok()) {
+        return status;
+    }
+    return read_reply(stubs_->call(stubs_->worlds, &Worlds::StepWorld, request));
+}
+
+Result<WorldReading> Backend::read_world(const std::string& world_id, const Selection& bodies,
+                                         const Selection& joints) const {
+    auto request = request_for<v1::ReadWorldRequest>(world_id);
+    write(bodies, *request.mutable_bodies());
+    write(joints, *request.mutable_joints());
+    return read_reply(stubs_->call(stubs_->worlds, &Worlds::ReadWorld, request));
+}
+
+Result<QueryAnswers> Backend::query_world(const std::string& world_id,
+                                          std::span<const Query> queries) const {
+    auto request = request_for<v1::QueryWorldRequest>(world_id);
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+        if (const Status status = write(queries[i], *request.add_queries()); !status.ok()) {
+            return status.within("queries", i);
+        }
+    }
+    return read_reply(stubs_->call(stubs_->worlds, &Worlds::QueryWorld, request));
+}
+
+Result<Profile> Backend::profile(const std::string& world_id) const {
+    const auto request = request_for<v1::GetWorldRequest>(world_id);
+    const auto reply = stubs_->call(stubs_->worlds, &Worlds::GetWorld, request);
+    return reply.ok() ? read(reply->profile()) : reply.status();
+}
+
+Result<std::string> Backend::snapshot(const std::string& world_id, SnapshotAssets assets) const {
+    auto request = request_for<v1::GetSnapshotRequest>(world_id);
+    request.set_omit_assets(assets == SnapshotAssets::named);
+    return stubs_->download(&Worlds::GetSnapshot, request);
 }
 
 Result<Hash> Backend::hash_at(const std::string& world_id, Tick tick) const {
     auto request = request_for<v1::GetHashRequest>(world_id);
     request.set_tick(tick);
-    return hash_of(stubs_->call(stubs_->audit, &Audit::GetHash, request));
+    const auto reply = stubs_->call(stubs_->audit, &Audit::GetHash, request);
+    return reply.ok() ? read_hash(reply->hash()) : reply.status();
 }
 
 Result<std::vector<AuditedDesync>> Backend::desyncs(const std::string& world_id) const {
@@ -106,8 +243,8 @@ Result<std::vector<AuditedDesync>> Backend::desyncs(const std::string& world_id)
             return page.status();
         }
         for (const v1::Desync& each : page->desyncs()) {
-            const Result<Hash> server = from_hex(each.server_hash());
-            const Result<Hash> client = from_hex(each.client_hash());
+            const Result<Hash> server = read_hash(each.server_hash());
+            const Result<Hash> client = read_hash(each.client_hash());
             if (!server.ok() || !client.ok()) {
                 return (server.ok() ? client : server).status().within("desyncs", all.size());
             }

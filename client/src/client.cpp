@@ -31,7 +31,7 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
         return session.status();
     }
     Client client(std::move(*session), address, connection);
-    const PlayStream::Deadline deadline = after(connection.join_timeout);
+    PlayStream::Deadline deadline = after(connection.join_timeout);
     while (client.active() && client.session_.phase() != Session::Phase::playing) {
         const auto left = std::chrono::ceil<milliseconds>(deadline - steady_clock::now());
         if (left <= milliseconds::zero()) {
@@ -40,7 +40,11 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
                                      " sent no world within join_timeout, " +
                                      std::to_string(connection.join_timeout.count()) + " ms"});
         }
+        const std::uint64_t received = client.session_.asset_bytes_received();
         client.next_event(left);
+        if (client.session_.asset_bytes_received() != received) {
+            deadline = after(connection.join_timeout);
+        }
     }
     if (client.active()) {
         return client;
@@ -58,12 +62,14 @@ Client::Client(Client&& other) noexcept = default;
 
 Client::~Client() { leave(); }
 
-Event Client::next_event(milliseconds timeout) {
+SessionEvent Client::next_event(milliseconds timeout) {
     const PlayStream::Deadline deadline = after(timeout);
     while (active()) {
         send_if_due();
-        if (stream_->has_message()) {
-            Event event = session_.receive(stream_->take_message());
+        if (behind()) {
+            SessionEvent event = session_.can_catch_up()
+                                     ? session_.catch_up()
+                                     : session_.receive(stream_->take_message());
             if (active() && !std::holds_alternative<std::monostate>(event)) {
                 return event;
             }
@@ -86,11 +92,13 @@ Status Client::set_input(const Input& input) {
     return status;
 }
 
+bool Client::behind() const { return session_.can_catch_up() || stream_->has_message(); }
+
 // A client that is catching up gathers its reports, and sends no input for ticks that are sealed.
 void Client::send_if_due() {
     while (stream_->wait(no_wait)) {
     }
-    if (stream_->can_write() && (!stream_->has_message() || session_.request_is_urgent())) {
+    if (stream_->can_write() && (!behind() || session_.request_is_urgent())) {
         if (const std::optional<std::string> request = session_.take_request()) {
             stream_->write(*request);
         }

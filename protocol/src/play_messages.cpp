@@ -2,6 +2,17 @@
 
 #include "isostep/wire.hpp"
 
+namespace isostep {
+
+Status check_asset_id(std::string_view id) {
+    if (id.size() != 64 || id.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
+        return {Code::invalid_argument, "", "must be 64 lower-case hex digits"};
+    }
+    return {};
+}
+
+}  // namespace isostep
+
 namespace isostep::play {
 namespace {
 
@@ -11,11 +22,28 @@ Status too_many(const char* field, std::size_t count, const char* limit_name, st
                 std::to_string(limit)};
 }
 
+/// What stands before the bytes of a string or a message.
+std::string field_head(std::uint32_t number, std::size_t size) {
+    std::string head;
+    const auto type = static_cast<std::uint32_t>(protozero::pbf_wire_type::length_delimited);
+    protozero::add_varint_to_buffer(&head, (number << 3U) | type);
+    protozero::add_varint_to_buffer(&head, size);
+    return head;
+}
+
 }  // namespace
 
 std::string encode(const Request& request) { return wire::encode(request); }
 
 std::string encode(const Response& response) { return wire::encode(response); }
+
+std::string encode_chunk_head(const AssetInfo& asset, std::size_t data_bytes) {
+    constexpr std::uint32_t asset_chunk_field = 10;
+    constexpr std::uint32_t data_field = 3;
+    const std::string chunk =
+        wire::encode(AssetChunk{asset.id, asset.size_bytes}) + field_head(data_field, data_bytes);
+    return field_head(asset_chunk_field, chunk.size() + data_bytes) + chunk;
+}
 
 Result<Request> decode_request(std::string_view bytes) {
     if (bytes.size() > max_request_bytes) {
@@ -34,6 +62,10 @@ Result<Request> decode_request(std::string_view bytes) {
     if (request->hash_reports.size() > max_reports_per_request) {
         return too_many("hash_reports", request->hash_reports.size(), "max_reports_per_request",
                         max_reports_per_request);
+    }
+    if (request->asset_ids.size() > max_assets_per_request) {
+        return too_many("asset_ids", request->asset_ids.size(), "max_assets_per_request",
+                        max_assets_per_request);
     }
     return request;
 }

@@ -79,6 +79,11 @@ protected:
         return {};
     }
 
+    void allow_for_cooking() {
+        const std::lock_guard lock(mutex_);
+        backlog_.allow_for_cooking(steady_now());
+    }
+
     /// Sends what waits, then `last` if there is one, then the status. Returns false if the stream
     /// was ending already.
     bool end(grpc::Status status, std::optional<Message> last = std::nullopt) {

@@ -1,4 +1,5 @@
 // PlayService. It moves bytes: the room's packets go out as they are, shared between all streams.
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -17,13 +18,17 @@ using RawReactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 /// rest at the client.
 constexpr int max_unhandled_requests = 64;
 
-/// A buffer that keeps the packet's bytes alive instead of copying them.
+/// A slice that keeps the owner of its bytes alive instead of copying them.
+grpc::Slice share(std::string_view bytes, std::shared_ptr<const void> owner) {
+    using Owner = std::shared_ptr<const void>;
+    return {const_cast<char*>(bytes.data()), bytes.size(),
+            [](void* held) { delete static_cast<Owner*>(held); }, new Owner(std::move(owner))};
+}
+
 grpc::ByteBuffer share(const Packet& packet) {
-    using Owner = std::shared_ptr<const std::string>;
-    const grpc::Slice slice(
-        const_cast<char*>(packet.bytes->data()), packet.bytes->size(),
-        [](void* owner) { delete static_cast<Owner*>(owner); }, new Owner(packet.bytes));
-    return {&slice, 1};
+    const std::array slices{share(*packet.bytes, packet.bytes),
+                            packet.asset ? share(packet.tail, packet.asset) : grpc::Slice()};
+    return {slices.data(), packet.asset ? 2U : 1U};
 }
 
 Result<play::Request> decode(const grpc::ByteBuffer& buffer) {
@@ -68,7 +73,10 @@ public:
     }
 
     Status send(const Packet& packet) override {
-        return write(share(packet), packet.bytes->size(), packet.whole_bytes);
+        if (packet.asset) {
+            allow_for_cooking();
+        }
+        return write(share(packet), packet.size(), packet.whole_bytes);
     }
 
     void close(const play::Closed& closed) override {

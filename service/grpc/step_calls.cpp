@@ -1,5 +1,5 @@
 // StepWorld and BatchStepWorlds.
-#include <atomic>
+#include <algorithm>
 #include <string_view>
 #include <unordered_set>
 
@@ -11,25 +11,15 @@
 namespace isostep::service {
 namespace {
 
-/// A unary call that lets its steps see when it is cancelled, or its deadline passes.
-class StepCall final : public grpc::ServerUnaryReactor {
-public:
-    [[nodiscard]] Cancelled cancelled() const { return cancelled_; }
-    void OnCancel() override { *cancelled_ = true; }
-    void OnDone() override { delete this; }
-
-private:
-    std::shared_ptr<std::atomic<bool>> cancelled_ = std::make_shared<std::atomic<bool>>(false);
-};
-
-/// Decodes one world's step and queues it. The world replies, unless this fails.
-Status queue_step(Host& host, const v1::StepWorldRequest& request, const Cancelled& cancelled,
-                  const Reply<StepReport>& reply) {
+/// Decodes one world's step and queues it. The world replies, unless this fails. `max_events`
+/// holds if the request names none.
+Status queue_step(Host& host, const v1::StepWorldRequest& request, std::uint32_t max_events,
+                  const Cancelled& cancelled, const Reply<StepReport>& reply) {
     const auto world = find_world(host, request.world_id());
     if (!world.ok()) {
         return world.status();
     }
-    Result<StepOrder> order = read_step(request, host.execution());
+    Result<StepOrder> order = read_step(request, host.execution(), max_events);
     if (!order.ok()) {
         return order.status();
     }
@@ -75,19 +65,22 @@ Reply<StepReport> reply_into(v1::StepResult& result, Finisher finisher) {
 
 grpc::ServerUnaryReactor* start_step(Host& host, const v1::StepWorldRequest& request,
                                      v1::StepWorldResponse& response) {
-    auto* const call = new StepCall;
+    auto* const call = new CancellableCall;
     const auto reply = reply_to<StepReport>(
         call, [&response](const StepReport& report) { write(report, response); });
-    host.run([&host, &request, cancelled = call->cancelled(),
-              reply] { return queue_step(host, request, cancelled, reply); },
-             reply);
+    host.run(
+        Lane::calls,
+        [&host, &request, cancelled = call->cancelled(), reply] {
+            return queue_step(host, request, default_max_events, cancelled, reply);
+        },
+        reply);
     return call;
 }
 
 grpc::ServerUnaryReactor* start_batch_step(Host& host, const v1::BatchStepWorldsRequest& request,
                                            v1::BatchStepWorldsResponse& response) {
-    auto* const call = new StepCall;
-    const auto finish = reply_to<std::monostate>(call, [](std::monostate) {});
+    auto* const call = new CancellableCall;
+    const auto finish = finishing(call);
     const auto queue_all = [&host, &request, &response, cancelled = call->cancelled(), finish] {
         if (Status status = check_batch(host, request); !status.ok()) {
             return status;
@@ -96,21 +89,23 @@ grpc::ServerUnaryReactor* start_batch_step(Host& host, const v1::BatchStepWorlds
             response.add_results()->set_world_id(each.world_id());
         }
         const Finisher finisher(nullptr, [finish](void*) { finish(std::monostate{}); });
+        const auto count = static_cast<std::uint32_t>(request.requests_size());
+        const std::uint32_t max_events = std::max(default_max_events / std::max(count, 1U), 1U);
         // Loading snapshots is slow, so the decoding is forked too.
         const auto queue_one = [&](std::uint32_t task) {
             const int index = static_cast<int>(task);
             const Reply<StepReport> reply = reply_into(*response.mutable_results(index), finisher);
-            const Status status = catch_failure(
-                [&] { return queue_step(host, request.requests(index), cancelled, reply); });
+            const Status status = catch_failure([&] {
+                return queue_step(host, request.requests(index), max_events, cancelled, reply);
+            });
             if (!status.ok()) {
                 reply(status);
             }
         };
-        host.execution().tasks->run(static_cast<std::uint32_t>(request.requests_size()),
-                                    TaskRef(&queue_one));
+        host.tasks(Lane::calls).run(count, TaskRef(&queue_one));
         return Status{};
     };
-    host.run(queue_all, finish);
+    host.run(Lane::calls, queue_all, finish);
     return call;
 }
 

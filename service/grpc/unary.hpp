@@ -5,6 +5,7 @@
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/server_callback.h>
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -20,6 +21,17 @@ inline grpc::Status to_grpc(const Status& status) {
     return {static_cast<grpc::StatusCode>(status.code), status.to_string()};
 }
 
+/// A call whose work can see when it is cancelled, or its deadline passes. It frees itself.
+class CancellableCall final : public grpc::ServerUnaryReactor {
+public:
+    [[nodiscard]] Cancelled cancelled() const { return cancelled_; }
+    void OnCancel() override { *cancelled_ = true; }
+    void OnDone() override { delete this; }
+
+private:
+    std::shared_ptr<std::atomic<bool>> cancelled_ = std::make_shared<std::atomic<bool>>(false);
+};
+
 /// A reply that hands its value to `fill`, which writes the response, and then finishes the call.
 template <class T, class Fill>
 Reply<T> reply_to(grpc::ServerUnaryReactor* call, Fill fill) {
@@ -33,12 +45,19 @@ Reply<T> reply_to(grpc::ServerUnaryReactor* call, Fill fill) {
     });
 }
 
+/// A reply that only finishes the call, whose response has been written.
+inline Reply<std::monostate> finishing(grpc::ServerUnaryReactor* call) {
+    return reply_to<std::monostate>(call, [](std::monostate) {});
+}
+
 /// Finishes a call with the status of `work`, which runs on the pool and writes the response.
 inline grpc::ServerUnaryReactor* answer_on_pool(Host& host, grpc::CallbackServerContext* context,
-                                                std::function<Status()> work) {
+                                                std::function<Status()> work,
+                                                Lane lane = Lane::calls) {
     grpc::ServerUnaryReactor* const call = context->DefaultReactor();
     const auto finish = [call](const Status& status) { call->Finish(to_grpc(status)); };
     host.run(
+        lane,
         [finish, work = std::move(work)] {
             finish(catch_failure(work));
             return Status{};

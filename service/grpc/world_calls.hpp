@@ -1,4 +1,4 @@
-// The calls of WorldService that have a reactor of their own, which frees itself.
+// The calls of WorldService that are too long for its class. A reactor frees itself.
 #pragma once
 
 #include <grpcpp/server_context.h>
@@ -8,6 +8,22 @@
 #include "isostep/v1/world_service.pb.h"
 
 namespace isostep::service {
+
+// asset_calls.cpp
+grpc::ServerReadReactor<v1::UploadAssetRequest>* start_upload(Host& host,
+                                                              v1::UploadAssetResponse& response);
+grpc::ServerWriteReactor<v1::DownloadAssetResponse>* start_download(
+    Host& host, const v1::DownloadAssetRequest& request);
+Status get_asset(Host& host, const v1::GetAssetRequest& request, v1::GetAssetResponse& response);
+Status list_assets(Host& host, const v1::ListAssetsRequest& request,
+                   v1::ListAssetsResponse& response);
+
+// read_calls.cpp
+grpc::ServerUnaryReactor* start_read(Host& host, grpc::CallbackServerContext* context,
+                                     const v1::ReadWorldRequest& request,
+                                     v1::ReadWorldResponse& response);
+grpc::ServerUnaryReactor* start_query(Host& host, const v1::QueryWorldRequest& request,
+                                      v1::QueryWorldResponse& response);
 
 // step_calls.cpp
 grpc::ServerUnaryReactor* start_step(Host& host, const v1::StepWorldRequest& request,

@@ -1,31 +1,67 @@
 #include "world_messages.hpp"
 
-#include "isostep/room/over_limit.hpp"
+#include <algorithm>
+#include <map>
+#include <tuple>
+
 #include "isostep/wire.hpp"
 
 namespace isostep::service {
 namespace {
 
-Result<CheckedBatch> read_batch(const v1::Batch& message) {
+using AssetNames = std::map<AssetId, std::string>;
+
+Result<CheckedBatch> read_batch(const v1::Batch& message, AssetStore& store) {
     Result<Batch> batch = decode_batch(message.SerializeAsString());
     if (!batch.ok()) {
         return batch.status();
     }
-    return CheckedBatch::make(*std::move(batch));
+    return CheckedBatch::make(*std::move(batch), store);
 }
 
-Status read_scene(const v1::Scene& message, const Execution& execution, RoomSetup& setup) {
-    Result<Scene> scene = decode_scene(message.SerializeAsString());
-    if (!scene.ok()) {
-        return scene.status();
+Result<Selection> read_selection(const v1::Selection& message) {
+    Selection selection{{message.ids().begin(), message.ids().end()}, message.all()};
+    if (Status status = check(selection); !status.ok()) {
+        return status;
     }
-    Result<World> world = World::create(*scene, execution);
-    if (!world.ok()) {
-        return world.status();
+    return selection;
+}
+
+void write_assets(const AssetHandles& assets, const AssetNames& names,
+                  v1::CreateWorldResponse& out) {
+    std::vector<std::tuple<bool, bool, std::size_t>> order;
+    order.reserve(assets.size());
+    for (const AssetHandle& asset : assets) {
+        const AssetInfo& info = info_of(*asset);
+        order.emplace_back(info.dropped_triangles == 0, !names.contains(info.id), order.size());
     }
-    setup.world = *std::move(world);
-    setup.script = std::make_shared<const Script>(std::move(scene->script));
-    return {};
+    std::sort(order.begin(), order.end());
+    order.resize(std::min(order.size(), max_reported_assets));
+    for (const auto& [flawless, nameless, index] : order) {
+        const AssetInfo& info = info_of(*assets[index]);
+        v1::WorldAsset& entry = *out.add_assets();
+        entry.set_name(nameless ? "" : names.at(info.id));
+        write(info, *entry.mutable_info());
+    }
+    out.set_omitted_assets(assets.size() - order.size());
+}
+
+Result<RoomSetup> read_scene(const v1::Scene& message, const Execution& execution,
+                             const ClockOptions& clock, v1::CreateWorldResponse& response) {
+    const Result<Scene> scene = decode_scene(message.SerializeAsString());
+    Result<RoomSetup> setup =
+        scene.ok() ? RoomSetup::from_scene(*scene, execution, clock) : scene.status();
+    if (!setup.ok()) {
+        return setup.status().within("scene");
+    }
+    AssetNames names;
+    for (const AssetDef& asset : scene->assets) {
+        if (!asset.name.empty()) {
+            names.try_emplace(asset_id_of(encode_asset(asset)), asset.name);
+        }
+    }
+    write_assets(setup->script->assets, names, response);
+    return setup;
 }
 
 template <class Packed, class Vector>
@@ -55,44 +91,56 @@ Result<ClockOptions> read_clock(v1::Clock kind, std::uint32_t strict_timeout_ms,
     return options;
 }
 
-Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execution& execution) {
+Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execution& execution,
+                             v1::CreateWorldResponse& response) {
     const Result<ClockOptions> clock =
         read_clock(request.clock(), request.strict_timeout_ms(), request.paused());
     if (!clock.ok()) {
         return clock.status();
     }
-    RoomSetup setup{.clock = *clock};
     if (request.has_scene()) {
-        if (const Status status = read_scene(request.scene(), execution, setup); !status.ok()) {
-            return status.within("scene");
-        }
-    } else if (request.has_snapshot()) {
-        Result<World> world = World::from_snapshot(request.snapshot(), execution);
-        if (!world.ok()) {
-            return world.status();
-        }
-        setup.world = *std::move(world);
-    } else {
+        return read_scene(request.scene(), execution, *clock, response);
+    }
+    if (!request.has_snapshot()) {
         return Status{Code::invalid_argument, "scene", "is required, unless there is a snapshot"};
     }
-    return setup;
+    Result<World> world = World::from_snapshot(request.snapshot(), execution);
+    if (!world.ok()) {
+        return world.status();
+    }
+    write_assets(world->assets(), {}, response);
+    return RoomSetup{.world = *std::move(world), .clock = *clock};
 }
 
-Result<CheckedBatch> read_batch(const v1::ApplyCommandsRequest& request) {
+Result<CheckedBatch> read_batch(const v1::ApplyCommandsRequest& request, AssetStore& store) {
     v1::Batch batch;
     *batch.mutable_commands() = request.commands();
-    return read_batch(batch);
+    return read_batch(batch, store);
 }
 
-Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution& execution) {
-    Result<BodySelection> bodies = read_selection(request.bodies());
-    if (!bodies.ok()) {
-        return bodies.status();
+Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution& execution,
+                            std::uint32_t default_max) {
+    Result<PartSelection> parts = read_parts(request.bodies(), request.joints());
+    const Result<EventFilter> events = read_events(request.events(), default_max);
+    if (!parts.ok() || !events.ok()) {
+        return parts.ok() ? events.status() : parts.status();
     }
     StepOrder order{.ticks = request.has_ticks() ? request.ticks() : 1,
-                    .bodies = *std::move(bodies)};
+                    .parts = *std::move(parts),
+                    .events = *events,
+                    .include_profile = request.include_profile()};
+    // First, so that the batches may name the assets that it carries.
+    if (!request.reset_snapshot().empty()) {
+        Result<World> world = World::from_snapshot(request.reset_snapshot(), execution);
+        if (!world.ok()) {
+            // The engine's path starts at `snapshot`.
+            return Status{world.status().code, "reset_" + world.status().field,
+                          world.status().message};
+        }
+        order.reset = *std::move(world);
+    }
     for (const v1::Batch& message : request.batches()) {
-        Result<CheckedBatch> batch = read_batch(message);
+        Result<CheckedBatch> batch = read_batch(message, *execution.assets);
         if (!batch.ok()) {
             return batch.status().within("batches", order.batches.size());
         }
@@ -105,30 +153,43 @@ Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution
         }
         order.inputs.push_back(*std::move(input));
     }
-    if (!request.reset_snapshot().empty()) {
-        Result<World> world = World::from_snapshot(request.reset_snapshot(), execution);
-        if (!world.ok()) {
-            // The engine's path starts at `snapshot`.
-            return Status{world.status().code, "reset_" + world.status().field,
-                          world.status().message};
-        }
-        order.reset = *std::move(world);
-    }
     return order;
 }
 
-Result<BodySelection> read_selection(const v1::BodySelection& bodies) {
-    if (bodies.all() && !bodies.ids().empty()) {
-        return Status{Code::invalid_argument, "bodies.ids", "must be empty if `all` is set"};
+Result<PartSelection> read_parts(const v1::Selection& bodies, const v1::Selection& joints) {
+    Result<Selection> of_bodies = read_selection(bodies);
+    if (!of_bodies.ok()) {
+        return of_bodies.status().within("bodies");
     }
-    if (static_cast<std::size_t>(bodies.ids_size()) > max_selected_bodies) {
-        return over_limit("bodies.ids", "has too many elements", "max_selected_bodies",
-                          max_selected_bodies);
+    Result<Selection> of_joints = read_selection(joints);
+    if (!of_joints.ok()) {
+        return of_joints.status().within("joints");
     }
-    return BodySelection{{bodies.ids().begin(), bodies.ids().end()}, bodies.all()};
+    return PartSelection{*std::move(of_bodies), *std::move(of_joints)};
 }
 
-Result<Ray> read_ray(const v1::Ray& ray) { return wire::decode<Ray>(ray.SerializeAsString()); }
+Result<EventFilter> read_events(const v1::EventSelection& events, std::uint32_t default_max) {
+    const Result<EventSelection> selection =
+        wire::decode<EventSelection>(events.SerializeAsString(), wire::Unknown::skip);
+    Result<EventFilter> filter =
+        selection.ok() ? EventFilter::make(*selection, default_max) : selection.status();
+    if (!filter.ok()) {
+        return filter.status().within("events");
+    }
+    return filter;
+}
+
+Result<Query> read_query(const v1::Query& query) {
+    return wire::decode<Query>(query.SerializeAsString());
+}
+
+Result<std::string> read_asset(const v1::Asset& asset) {
+    const Result<AssetDef> definition = wire::decode<AssetDef>(asset.SerializeAsString());
+    if (!definition.ok()) {
+        return definition.status();
+    }
+    return encode_asset(*definition);
+}
 
 void write(const Status& failure, v1::Error& out) {
     out.set_code(static_cast<std::int32_t>(failure.code));
@@ -173,6 +234,8 @@ void write(const std::vector<BodyState>& bodies, v1::BodyArrays& out) {
         append_xyz(*out.mutable_linear_velocities(), body.linear_velocity);
         append_xyz(*out.mutable_angular_velocities(), body.angular_velocity);
         out.add_awake(body.awake);
+        out.add_enabled(body.enabled);
+        out.add_types(static_cast<v1::BodyType>(body.type));
     }
 }
 
@@ -184,8 +247,10 @@ void write(const StepReport& report, v1::StepWorldResponse& out) {
         write(outcome, *out.add_batch_results());
     }
     out.set_omitted_batch_results(report.omitted_batches);
-    if (!report.bodies.empty()) {
-        write(report.bodies, *out.mutable_bodies());
+    write_parts(report.parts, out);
+    write_events(report.events, out);
+    if (report.profile) {
+        write(*report.profile, *out.mutable_profile());
     }
 }
 
@@ -196,6 +261,20 @@ void write(const Applied& applied, v1::ApplyCommandsResponse& out) {
     out.mutable_created_ids()->Add(applied.created_ids.begin(), applied.created_ids.end());
 }
 
-void write(const RayHit& hit, v1::RayHit& out) { out.ParseFromString(wire::encode(hit)); }
+void write(const AssetInfo& asset, v1::AssetInfo& out) { out.ParseFromString(wire::encode(asset)); }
+
+void write(const JointState& joint, v1::JointState& out) {
+    out.ParseFromString(wire::encode(joint));
+}
+
+void write(const Profile& profile, v1::Profile& out) { out.ParseFromString(wire::encode(profile)); }
+
+void write(const QueryResult& result, v1::QueryResult& out) {
+    out.ParseFromString(wire::encode(result));
+}
+
+void write(const TickEvents& events, v1::TickEvents& out) {
+    out.ParseFromString(wire::encode(events));
+}
 
 }  // namespace isostep::service

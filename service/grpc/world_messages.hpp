@@ -7,16 +7,27 @@
 
 namespace isostep::service {
 
-inline constexpr std::size_t max_selected_bodies = std::size_t{1} << 20U;
 inline constexpr std::uint32_t max_strict_timeout_ms = 600'000;
+/// Of a snapshot or an asset, in one message of a stream.
+inline constexpr std::size_t max_piece_bytes = std::size_t{1} << 20U;
+inline constexpr std::size_t max_reported_assets = 2048;
 
 // A failure names the field of the request. Those that build a world or check commands are slow.
 Result<ClockOptions> read_clock(v1::Clock kind, std::uint32_t strict_timeout_ms, bool paused);
-Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execution& execution);
-Result<CheckedBatch> read_batch(const v1::ApplyCommandsRequest& request);
-Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution& execution);
-Result<BodySelection> read_selection(const v1::BodySelection& bodies);
-Result<Ray> read_ray(const v1::Ray& ray);
+/// Also tells `response` of the world's assets.
+Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execution& execution,
+                             v1::CreateWorldResponse& response);
+Result<CheckedBatch> read_batch(const v1::ApplyCommandsRequest& request, AssetStore& store);
+Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution& execution,
+                            std::uint32_t default_max);
+Result<PartSelection> read_parts(const v1::Selection& bodies, const v1::Selection& joints);
+Result<EventFilter> read_events(const v1::EventSelection& events,
+                                std::uint32_t default_max = default_max_events);
+
+// A failure names a field within the message.
+Result<Query> read_query(const v1::Query& query);
+/// The bytes that the engine would make of it, so that it gets the id that it has in a scene.
+Result<std::string> read_asset(const v1::Asset& asset);
 
 void write(const Status& failure, v1::Error& out);
 void write(const WorldSummary& summary, v1::WorldInfo& out);
@@ -24,6 +35,29 @@ void write(const BatchOutcome& outcome, v1::BatchResult& out);
 void write(const std::vector<BodyState>& bodies, v1::BodyArrays& out);
 void write(const StepReport& report, v1::StepWorldResponse& out);
 void write(const Applied& applied, v1::ApplyCommandsResponse& out);
-void write(const RayHit& hit, v1::RayHit& out);
+void write(const AssetInfo& asset, v1::AssetInfo& out);
+void write(const JointState& joint, v1::JointState& out);
+void write(const Profile& profile, v1::Profile& out);
+void write(const QueryResult& result, v1::QueryResult& out);
+void write(const TickEvents& events, v1::TickEvents& out);
+
+// Several responses have these fields, under the same names.
+template <class Response>
+void write_parts(const Parts& parts, Response& out) {
+    if (!parts.bodies.empty()) {
+        write(parts.bodies, *out.mutable_bodies());
+    }
+    for (const JointState& joint : parts.joints) {
+        write(joint, *out.add_joints());
+    }
+}
+
+template <class Response>
+void write_events(const EventReport& events, Response& out) {
+    for (const TickEvents& tick : events.ticks) {
+        write(tick, *out.add_tick_events());
+    }
+    out.set_omitted_events(events.omitted);
+}
 
 }  // namespace isostep::service

@@ -39,44 +39,17 @@ Status list_worlds(const Host& host, const v1::ListWorldsRequest& request,
     return {};
 }
 
-Status cast_ray(const Host& host, const v1::CastRayRequest& request,
-                v1::CastRayResponse& response) {
-    const auto hosted = find_world(host, request.world_id());
-    if (!hosted.ok()) {
-        return hosted.status();
-    }
-    const Result<Ray> ray = request.has_ray() ? read_ray(request.ray())
-                                              : Status{Code::invalid_argument, "", "is required"};
-    if (!ray.ok()) {
-        return ray.status().within("ray");
-    }
-    return (*hosted)->read([&](const World* world, const AuditLog& /*audit*/) -> Status {
-        if (!world) {
-            return {Code::internal, "world_id", "the world has failed"};
-        }
-        const Result<std::optional<RayHit>> hit = world->cast_ray(*ray);
-        if (!hit.ok()) {
-            return hit.status().within("ray");
-        }
-        response.set_tick(world->tick());
-        if (*hit) {
-            write(**hit, *response.mutable_hit());
-        }
-        return {};
-    });
-}
-
 class WorldService final : public v1::WorldService::CallbackService {
 public:
     WorldService(Host& host, const Log& log) : host_(host), log_(log) {}
 
     Call* CreateWorld(Context* context, const v1::CreateWorldRequest* request,
                       v1::CreateWorldResponse* response) override {
-        return answer_on_pool(host_, context, [this, request, response] {
+        const auto create = [this, request, response] {
             if (const Status status = host_.check_can_add(request->world_id()); !status.ok()) {
                 return status.within("world_id");
             }
-            Result<RoomSetup> setup = read_setup(*request, host_.execution());
+            Result<RoomSetup> setup = read_setup(*request, host_.execution(), *response);
             if (!setup.ok()) {
                 return setup.status();
             }
@@ -85,13 +58,17 @@ public:
                 write(*world, *response->mutable_world());
             }
             return world.status().within("world_id");
-        });
+        };
+        return answer_on_pool(host_, context, create, Lane::building);
     }
 
     Call* GetWorld(Context* context, const v1::GetWorldRequest* request,
                    v1::GetWorldResponse* response) override {
         Call* const call = context->DefaultReactor();
-        const auto reply = reply_with_world(call, response);
+        const auto reply = reply_to<WorldSummary>(call, [response](const WorldSummary& summary) {
+            write(summary, *response->mutable_world());
+            write(summary.profile, *response->mutable_profile());
+        });
         with_world(request->world_id(), reply, [&](HostedWorld& world) { reply(world.summary()); });
         return call;
     }
@@ -151,14 +128,14 @@ public:
             if (!world.ok()) {
                 return world.status();
             }
-            Result<CheckedBatch> batch = read_batch(*request);
+            Result<CheckedBatch> batch = read_batch(*request, host_.assets().store());
             if (!batch.ok()) {
                 return batch.status();
             }
             (*world)->apply(*std::move(batch), reply);
             return Status{};
         };
-        host_.run(check_and_queue, reply);
+        host_.run(Lane::calls, check_and_queue, reply);
         return call;
     }
 
@@ -182,10 +159,44 @@ public:
         return start_watch(host_, context, *request);
     }
 
-    Call* CastRay(Context* context, const v1::CastRayRequest* request,
-                  v1::CastRayResponse* response) override {
+    Call* ReadWorld(Context* context, const v1::ReadWorldRequest* request,
+                    v1::ReadWorldResponse* response) override {
+        return start_read(host_, context, *request, *response);
+    }
+
+    Call* QueryWorld(Context* /*context*/, const v1::QueryWorldRequest* request,
+                     v1::QueryWorldResponse* response) override {
+        return start_query(host_, *request, *response);
+    }
+
+    grpc::ServerReadReactor<v1::UploadAssetRequest>* UploadAsset(
+        Context* /*context*/, v1::UploadAssetResponse* response) override {
+        return start_upload(host_, *response);
+    }
+
+    Call* GetAsset(Context* context, const v1::GetAssetRequest* request,
+                   v1::GetAssetResponse* response) override {
         return answer_on_pool(host_, context, [this, request, response] {
-            return cast_ray(host_, *request, *response);
+            return get_asset(host_, *request, *response);
+        });
+    }
+
+    Call* ListAssets(Context* context, const v1::ListAssetsRequest* request,
+                     v1::ListAssetsResponse* response) override {
+        return answer_on_pool(host_, context, [this, request, response] {
+            return list_assets(host_, *request, *response);
+        });
+    }
+
+    grpc::ServerWriteReactor<v1::DownloadAssetResponse>* DownloadAsset(
+        Context* /*context*/, const v1::DownloadAssetRequest* request) override {
+        return start_download(host_, *request);
+    }
+
+    Call* DeleteAsset(Context* context, const v1::DeleteAssetRequest* request,
+                      v1::DeleteAssetResponse* /*response*/) override {
+        return answer_on_pool(host_, context, [this, request] {
+            return host_.assets().remove(request->asset_id()).within("asset_id");
         });
     }
 
@@ -222,23 +233,17 @@ private:
         const auto build = [this, id = request.new_world_id(), options = *clock,
                             reply](const WorldCopy& copy) {
             RoomSetup setup{.script = copy.script, .clock = options};
-            setup.world.restore(*copy.capture.save);
             if (Status status = setup.world.set_execution(host_.execution()); !status.ok()) {
                 return status;
             }
+            setup.world.restore(*copy.capture.save);
             const Result<WorldSummary> world = add(id, std::move(setup));
             if (world.ok()) {
                 reply(world);
             }
             return world.status().within("new_world_id");
         };
-        original.copy(Reply<WorldCopy>([this, build, reply](const Result<WorldCopy>& copy) {
-            if (copy.ok()) {
-                host_.run([build, copy] { return build(*copy); }, reply);
-            } else {
-                reply(copy.status());
-            }
-        }));
+        host_.run_on_copy(original, Lane::building, build, reply);
     }
 
     Host& host_;

@@ -1,5 +1,6 @@
 // GetSnapshot and WatchWorld.
 #include <algorithm>
+#include <utility>
 
 #include "out_stream.hpp"
 #include "world_calls.hpp"
@@ -7,8 +8,6 @@
 
 namespace isostep::service {
 namespace {
-
-constexpr std::size_t max_piece_bytes = std::size_t{1} << 20U;
 
 template <class Message>
 using WriteStream = OutStream<grpc::ServerWriteReactor<Message>, Message>;
@@ -27,19 +26,16 @@ public:
             fail(world.status());
             return;
         }
-        (*world)->copy(Reply<WorldCopy>([self, fail](const Result<WorldCopy>& copy) {
-            if (copy.ok()) {
-                self->host_.run([self, capture = copy->capture] { return self->send(capture); },
-                                fail);
-            } else {
-                fail(copy.status());
-            }
-        }));
+        const auto assets = request.omit_assets() ? SnapshotAssets::named : SnapshotAssets::carried;
+        host_.run_on_copy(
+            **world, Lane::calls,
+            [self, assets](const WorldCopy& copy) { return self->send(copy.capture, assets); },
+            fail);
     }
 
 private:
-    Status send(const Capture& capture) {
-        const std::string bytes = capture.save->snapshot();
+    Status send(const Capture& capture, SnapshotAssets assets) {
+        const std::string bytes = capture.save->snapshot(assets);
         for (std::size_t start = 0; start < bytes.size(); start += max_piece_bytes) {
             v1::GetSnapshotResponse piece;
             piece.set_tick(capture.tick);
@@ -68,43 +64,76 @@ public:
     void start(const Host& host, const v1::WatchWorldRequest& request) {
         own_self();
         const auto world = find_world(host, request.world_id());
-        Result<BodySelection> bodies = read_selection(request.bodies());
-        if (!world.ok() || !bodies.ok()) {
-            close(world.ok() ? bodies.status() : world.status());
+        if (const Status status = world.ok() ? read(request) : world.status(); !status.ok()) {
+            close(status);
             return;
         }
         world_ = *world;
-        bodies_ = *std::move(bodies);
-        interval_ticks_ = std::max(request.interval_ticks(), 1U);
-        include_frames_ = request.include_frames();
         (*world)->watch(self());
     }
 
     Status observe(const WorldSummary& summary, const World& world,
                    const TickRecord* tick) override {
-        if (tick && tick->tick % interval_ticks_ != 0) {
-            return {};
+        if (summary.epoch != last_seen_.epoch) {
+            if (Status status = send_unsent_events(); !status.ok()) {
+                return status;
+            }
         }
+        last_seen_ = summary;
         v1::WatchWorldResponse message;
-        service::write(summary, *message.mutable_world());
-        if (const auto bodies = select_bodies(world, bodies_); !bodies.empty()) {
-            service::write(bodies, *message.mutable_bodies());
-        }
         if (tick) {
-            for (const BatchOutcome& outcome : tick->batches) {
-                service::write(outcome, *message.add_batch_results());
+            unsent_.add(tick->tick, tick->events, events_);
+            if (tick->tick % interval_ticks_ != 0) {
+                return {};
             }
-            if (include_frames_) {
-                message.set_frame(tick->frame);
-            }
+            describe(*tick, world, message);
         }
+        write_parts(select_parts(world, parts_), message);
+        return send(std::move(message));
+    }
+
+    void close(const Status& status) override {
+        const Status sent = send_unsent_events();
+        end(to_grpc(sent.ok() ? status : sent));
+    }
+
+private:
+    Status read(const v1::WatchWorldRequest& request) {
+        Result<PartSelection> parts = read_parts(request.bodies(), request.joints());
+        const Result<EventFilter> events = read_events(request.events());
+        if (!parts.ok() || !events.ok()) {
+            return parts.ok() ? events.status() : parts.status();
+        }
+        parts_ = *std::move(parts);
+        events_ = *events;
+        interval_ticks_ = std::max(request.interval_ticks(), 1U);
+        include_frames_ = request.include_frames();
+        include_profile_ = request.include_profile();
+        return {};
+    }
+
+    void describe(const TickRecord& tick, const World& world, v1::WatchWorldResponse& out) const {
+        for (const BatchOutcome& outcome : tick.batches) {
+            service::write(outcome, *out.add_batch_results());
+        }
+        if (include_frames_) {
+            out.set_frame(tick.frame);
+        }
+        if (include_profile_) {
+            service::write(world.profile(), *out.mutable_profile());
+        }
+    }
+
+    /// Adds the summary and the unsent events.
+    Status send(v1::WatchWorldResponse message) {
+        service::write(last_seen_, *message.mutable_world());
+        write_events(std::exchange(unsent_, {}), message);
         const std::size_t size = message.SpaceUsedLong();
         return write(std::move(message), size);
     }
 
-    void close(const Status& status) override { end(to_grpc(status)); }
+    Status send_unsent_events() { return unsent_.ticks.empty() ? Status{} : send({}); }
 
-private:
     std::shared_ptr<WatchStream> self() {
         return std::static_pointer_cast<WatchStream>(shared_from_this());
     }
@@ -116,9 +145,15 @@ private:
     }
 
     std::weak_ptr<HostedWorld> world_;
-    BodySelection bodies_;
+    PartSelection parts_;
+    EventFilter events_;
     std::uint32_t interval_ticks_ = 1;
     bool include_frames_ = false;
+    bool include_profile_ = false;
+
+    WorldSummary last_seen_;
+    /// Of the ticks since the last message.
+    EventReport unsent_;
 };
 
 }  // namespace

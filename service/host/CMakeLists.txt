@@ -3,6 +3,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 isostep_add_library(host
+  src/asset_library.cpp
   src/audience.cpp
   src/backlog.cpp
   src/command_queue.cpp
@@ -11,6 +12,7 @@ isostep_add_library(host
   src/host.cpp
   src/hosted_world.cpp
   src/hosted_world_calls.cpp
+  src/mirror.cpp
   src/scheduler.cpp
   src/step_lock.cpp)
 target_include_directories(isostep_host PUBLIC include)

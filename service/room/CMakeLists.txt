@@ -1,8 +1,11 @@
 # The rules of a match. No gRPC, libprotobuf, thread or clock.
 isostep_add_library(room
+  src/asset_feed.cpp
+  src/asset_shelf.cpp
   src/audit_log.cpp
   src/batches.cpp
   src/room.cpp
+  src/room_assets.cpp
   src/room_clients.cpp
   src/seating.cpp
   src/snapshot_feed.cpp

@@ -7,10 +7,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "isostep/backend.hpp"
-#include "isostep/server.hpp"
+#include "client/hosted.hpp"
 #include "isostep/testing.hpp"
-#include "session/small_arena.hpp"
 
 namespace isostep {
 namespace {
@@ -18,9 +16,6 @@ namespace {
 using namespace std::chrono_literals;
 using ::testing::AllOf;
 using ::testing::HasSubstr;
-
-/// Far longer than anything takes. It only turns a hang into a failure.
-constexpr auto patience = 120s;
 
 /// A loopback port that this test holds, and on which nothing ever answers.
 class DeadPort {
@@ -47,51 +42,9 @@ private:
     std::string address_;
 };
 
-/// A server with one world, "arena".
-struct Hosted {
-    explicit Hosted(const Scene& scene = small_arena(), const WorldClock& clock = {},
-                    const ServiceLimits& limits = {})
-        : server(*Server::start({.listen = "127.0.0.1:0",
-                                 .workers = 1,
-                                 .log_level = LogLevel::off,
-                                 .limits = limits})),
-          backend(server.address()) {
-        EXPECT_EQ(backend.create_world("arena", scene, clock).to_string(), "ok");
-    }
-
-    [[nodiscard]] Result<Client> join(SessionOptions options = {},
-                                      const ConnectionOptions& connection = {}) const {
-        options.world_id = "arena";
-        return Client::join(server.address(), std::move(options), connection);
-    }
-
-    Server server;
-    Backend backend;
-};
-
-/// The next event of this kind. Throws if the session ends or falls silent first.
-template <class T>
-T await(Client& client) {
-    while (true) {
-        const Event event = client.next_event(patience);
-        if (const T* wanted = std::get_if<T>(&event)) {
-            return *wanted;
-        }
-        if (!client.active() || std::holds_alternative<std::monostate>(event)) {
-            throw std::runtime_error("no such event: " + client.session().status().to_string());
-        }
-    }
-}
-
-void play_to(Client& client, Tick tick) {
-    while (client.session().tick() < tick) {
-        await<event::Ticked>(client);
-    }
-}
-
 TEST(Client, JoiningReturnsWithTheWorldAsItStands) {
     const Hosted hosted;
-    const Hash hash = *hosted.backend.step_world("arena", 25);
+    const Hash hash = hosted.backend.step_world("arena", 25)->hash;
     const Client client = *hosted.join({.seat_id = 2});
     EXPECT_EQ(client.session().joined().seat_id, 2U);
     EXPECT_EQ(client.session().tick(), 25U);
@@ -152,7 +105,7 @@ TEST(Client, LeavingSendsTheLastReport) {
 TEST(Client, CatchingUpOnManyTicksIsNoFlood) {
     const Hosted hosted({.seats = {{.id = 1}}});
     Client client = *hosted.join();
-    const Hash hash = *hosted.backend.step_world("arena", 50'000);
+    const Hash hash = hosted.backend.step_world("arena", 50'000)->hash;
     play_to(client, 50'000);
     EXPECT_EQ(client.session().hash(), hash);
     ASSERT_TRUE(hosted.backend.step_world("arena", 1).ok());
@@ -180,7 +133,7 @@ TEST(Client, AZeroTimeoutReturnsAtOnceYetMakesProgress) {
     const Hosted hosted;
     Client client = *hosted.join();
     EXPECT_TRUE(std::holds_alternative<std::monostate>(client.next_event(0ms)));
-    const Hash hash = *hosted.backend.step_world("arena", 3);
+    const Hash hash = hosted.backend.step_world("arena", 3)->hash;
     while (client.active() && client.session().tick() < 3) {
         client.next_event(0ms);
     }

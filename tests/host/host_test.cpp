@@ -41,7 +41,7 @@ public:
         if (full) {
             return {Code::resource_exhausted, "", "full"};
         }
-        push(*play::decode_response(*packet.bytes));
+        push(*play::decode_response(packet.joined()));
         return {};
     }
     void close(const play::Closed& closed) override { push({closed}); }
@@ -185,7 +185,7 @@ TEST(Scheduler, TurnsRunWhileSlowWorkHoldsAsManyThreadsAsThereAreWorkers) {
     std::promise<void> holding;
     std::promise<std::future_status> outcome;
     Scheduler scheduler(1);
-    scheduler.run_aside([&, turn = turned.get_future().share()] {
+    scheduler.run_aside(Lane::calls, [&, turn = turned.get_future().share()] {
         holding.set_value();
         outcome.set_value(turn.wait_for(std::chrono::minutes(1)));
     });
@@ -217,6 +217,41 @@ TEST_F(HostTest, QueriesAndSnapshotsSeeWholeTicksWhileAnEndlessStepRuns) {
     other.join();
     *cancelled = true;
     EXPECT_EQ(running.get().status().code, Code::aborted);
+}
+
+TEST_F(HostTest, AWorldTicksOnWhileACopyOfItIsRead) {
+    const WorldPtr world = add("arena", {Clock::real_time});
+    const auto link = join(world, spectator());
+    Awaited<int> done;
+    const auto read_for_long = [&](const WorldCopy& copy) {
+        const auto mirrored = world->mirror().at(copy.capture);
+        link->read_to_tick(copy.capture.tick + 10);
+        EXPECT_EQ(mirrored->hash(), copy.capture.hash);
+        done.reply()(0);
+        return Status{};
+    };
+    host.run_on_copy(*world, Lane::queries, read_for_long, done.reply());
+    EXPECT_TRUE(done.get().ok());
+}
+
+TEST_F(HostTest, ReadersOnManyThreadsEachSeeTheTickOfTheirOwnCopy) {
+    const WorldPtr world = add("arena");
+    step(world, endless);
+    const auto read = [&] {
+        for (int i = 0; i < 20; ++i) {
+            Awaited<WorldCopy> copy;
+            world->copy(copy.reply());
+            const Capture capture = copy.get()->capture;
+            const auto mirrored = world->mirror().at(capture);
+            EXPECT_EQ(mirrored->tick(), capture.tick);
+            EXPECT_EQ(mirrored->hash(), capture.hash);
+        }
+    };
+    std::thread first(read);
+    std::thread second(read);
+    read();
+    first.join();
+    second.join();
 }
 
 TEST_F(HostTest, EndlessStepsOnEveryWorkerDoNotStopARealTimeWorld) {
@@ -328,18 +363,34 @@ TEST_F(HostTest, StoppingTellsEveryClientAndTakesNoMoreWorlds) {
     EXPECT_EQ(host.add("late", {}).status().code, Code::unavailable);
 }
 
+TEST(HostWork, CookingAndQueriesThatFillTheirLanesHoldUpNoCall) {
+    std::promise<void> release;
+    Host host({.workers = 1});
+    const auto hold = [released = release.get_future().share()] {
+        released.wait();
+        return Status{};
+    };
+    host.run(Lane::building, hold, Awaited<int>().reply());
+    host.run(Lane::queries, hold, Awaited<int>().reply());
+    Awaited<int> call;
+    host.run(Lane::calls, [] { return Status{Code::aborted, "", "ran"}; }, call.reply());
+    EXPECT_EQ(call.get().status().message, "ran");
+    release.set_value();
+}
+
 TEST(HostWork, BeyondTheLimitIsRefusedAndAnExceptionIsAnError) {
     std::promise<void> release;
     Host host({.workers = 1, .limits = {.max_waiting_calls = 1}});
     Awaited<int> first;
     Awaited<int> second;
     host.run(
+        Lane::calls,
         [&]() -> Status {
             release.get_future().wait();
             throw std::runtime_error("broken");
         },
         first.reply());
-    host.run([] { return Status{}; }, second.reply());
+    host.run(Lane::calls, [] { return Status{}; }, second.reply());
     EXPECT_THAT(second.get().status().message, HasSubstr("max_waiting_calls is 1"));
     release.set_value();
     EXPECT_EQ(first.get().status().message, "broken");

@@ -124,6 +124,14 @@ TEST(Backlog, HasRoomForAnySnapshotButNotForEndlessFrames) {
     EXPECT_THAT(status.message, HasSubstr("max_backlog_bytes is 10000"));
 }
 
+TEST(Backlog, AReaderThatCooksAnAssetMayStallForLonger) {
+    Backlog backlog({.max_asset_wait_ms = 30'000, .max_stall_ms = 1000});
+    backlog.allow_for_cooking(0s);
+    ASSERT_TRUE(backlog.add(10, 0, 0s).ok());
+    EXPECT_TRUE(backlog.add(10, 0, 29s).ok());
+    EXPECT_FALSE(backlog.add(10, 0, 31s).ok());
+}
+
 TEST(Backlog, AStallCountsFromTheLastProgressAndNotThroughSilence) {
     Backlog backlog({.max_stall_ms = 1000});
     ASSERT_TRUE(backlog.add(10, 0, 0s).ok());

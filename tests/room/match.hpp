@@ -13,11 +13,17 @@ namespace isostep::test {
 
 using service::ClientId;
 
+/// That of every room in these tests, as a server has one for all its worlds.
+inline AssetStore& server_store() {
+    static AssetStore store;
+    return store;
+}
+
 class Match {
 public:
     explicit Match(const Scene& scene = arena(), const service::ClockOptions& clock = {},
                    const ServiceLimits& limits = {})
-        : Match({*World::create(scene), std::make_shared<const Script>(scene.script), clock},
+        : Match(*service::RoomSetup::from_scene(scene, {.assets = &server_store()}, clock),
                 limits) {}
     Match(service::RoomSetup setup, const ServiceLimits& limits)
         : room(std::move(setup), limits, {}) {}
@@ -85,7 +91,7 @@ public:
         for (const service::Delivery& delivery : output.deliveries) {
             const auto* packet = std::get_if<service::Packet>(&delivery.content);
             peers.at(delivery.client)
-                .take(packet ? *play::decode_response(*packet->bytes)
+                .take(packet ? *play::decode_response(packet->joined())
                              : play::Response{std::get<play::Closed>(delivery.content)});
         }
         if (output.snapshot_order) {
@@ -110,7 +116,7 @@ public:
 };
 
 inline service::CheckedBatch checked(std::vector<Command> commands) {
-    return *service::CheckedBatch::make({std::move(commands)});
+    return *service::CheckedBatch::make({std::move(commands)}, server_store());
 }
 
 }  // namespace isostep::test

@@ -52,7 +52,8 @@ TEST(Batches, AFrameHoldsTheScriptsThenTheQueuesThenTheStepsAndEachFailsAlone) {
 
 TEST(Batches, OneWithNanNeverReachesTheQueue) {
     const Batch batch{{ApplyForce{1, {0, std::numeric_limits<float>::quiet_NaN(), 0}}}};
-    EXPECT_EQ(service::CheckedBatch::make(batch).status().field, "commands[0].apply_force.force.y");
+    EXPECT_EQ(service::CheckedBatch::make(batch, server_store()).status().field,
+              "commands[0].apply_force.force.y");
 }
 
 TEST(Batches, TheQueueIsBoundedInCountAndBytesUntilTheNextTick) {
@@ -100,10 +101,10 @@ TEST(Steps, GoOnWhenTheirInputsSeatIsDestroyed) {
 
 TEST(Steps, ReportTheChosenBodiesThatExistInTheOrderAsked) {
     Match match;
-    const StepReport report = *run(match, {.ticks = 0, .bodies = {{3, 99, 1}}});
-    ASSERT_EQ(report.bodies.size(), 2);
-    EXPECT_EQ(report.bodies[0].position.x, 6);
-    EXPECT_EQ(report.bodies[1].position.x, 2);
+    const StepReport report = *run(match, {.ticks = 0, .parts = {.bodies = {{3, 99, 1}}}});
+    ASSERT_EQ(report.parts.bodies.size(), 2);
+    EXPECT_EQ(report.parts.bodies[0].position.x, 6);
+    EXPECT_EQ(report.parts.bodies[1].position.x, 2);
 }
 
 TEST(Steps, ABadOrderNamesItsFieldAndDoesNotEvenReset) {

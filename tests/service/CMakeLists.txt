@@ -1,6 +1,6 @@
 isostep_add_test(service
-  SOURCES descriptors_test.cpp play_service_test.cpp served.cpp server_test.cpp
-          world_service_test.cpp
+  SOURCES assets_test.cpp descriptors_test.cpp play_service_test.cpp reports_test.cpp served.cpp
+          server_test.cpp world_service_test.cpp
   LIBRARIES isostep::service isostep::proto_grpc)
 
 isostep_add_test(service_linkage SOURCES linkage_test.cpp LIBRARIES isostep::service isostep::proto)

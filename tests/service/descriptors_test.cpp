@@ -11,6 +11,8 @@ namespace {
 TEST(PlayMessages, HaveTheFieldsOfTheirDescriptors) {
     expect_matches_descriptor<play::Request>(v1::PlayRequest::descriptor()->full_name());
     expect_matches_descriptor<play::Response>(v1::PlayResponse::descriptor()->full_name());
+    expect_matches_descriptor<Selection>(v1::Selection::descriptor()->full_name());
+    expect_matches_descriptor<TickEvents>(v1::TickEvents::descriptor()->full_name());
 }
 
 template <class Ours, class Theirs>

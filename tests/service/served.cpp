@@ -109,9 +109,11 @@ v1::WorldInfo Served::info(const std::string& world_id) {
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it is a call like the others.
-std::string Served::snapshot() {
+std::string Served::snapshot(SnapshotAssets assets) {
+    auto request = about<v1::GetSnapshotRequest>();
+    request.set_omit_assets(assets == SnapshotAssets::named);
     grpc::ClientContext context;
-    const auto reader = Worlds(channel).GetSnapshot(&context, about<v1::GetSnapshotRequest>());
+    const auto reader = Worlds(channel).GetSnapshot(&context, request);
     std::string bytes;
     v1::GetSnapshotResponse piece;
     std::uint64_t size_bytes = 0;

@@ -98,7 +98,7 @@ public:
     Answer<v1::StepWorldResponse> step(Tick ticks, const std::string& world_id = "arena");
     Answer<v1::ApplyCommandsResponse> apply(std::vector<Command> commands);
     v1::WorldInfo info(const std::string& world_id = "arena");
-    std::string snapshot();
+    std::string snapshot(SnapshotAssets assets = SnapshotAssets::carried);
     /// Returns once the first answer has been read.
     std::unique_ptr<Connection> join(const play::Join& join, bool narrow = false) const;
 

@@ -246,24 +246,6 @@ TEST(Snapshots, LargerThanAMessageGoBothWaysAndToReplicas) {
     EXPECT_EQ(to_hex(client->peer.world().hash()), hash);
 }
 
-TEST(Rays, HitWhatIsThereAndABadOneIsNamed) {
-    Served served;
-    served.create();
-    auto request = Served::about<v1::CastRayRequest>();
-    request.mutable_ray()->mutable_origin()->set_x(4);
-    request.mutable_ray()->mutable_origin()->set_y(10);
-    request.mutable_ray()->mutable_translation()->set_y(-20);
-    const auto answer = served.call(&Worlds::CastRay, request);
-    EXPECT_EQ(answer->hit().body_id(), 2);
-    EXPECT_NEAR(answer->hit().point().y(), 2.5, 1e-4);
-
-    request.mutable_ray()->set_mask(0);
-    EXPECT_FALSE(served.call(&Worlds::CastRay, request)->has_hit());
-    request.mutable_ray()->mutable_origin()->set_z(std::nan(""));
-    EXPECT_TRUE(fails(served.call(&Worlds::CastRay, request).status, StatusCode::INVALID_ARGUMENT,
-                      "ray.origin.z"));
-}
-
 TEST(Hashes, AreListedInPagesThatDoNotOutlastAReset) {
     Served served;
     served.create();

@@ -125,7 +125,7 @@ TEST(Session, AHealFromAnOlderSnapshotTellsOfNoTickTwice) {
     std::vector<Tick> told;
     for (const play::Response& message :
          good.loaded_then({{first}, {differing}, {again}, {good.chunk}, {first}, {second}})) {
-        const Event event = session.receive(play::encode(message));
+        const SessionEvent event = session.receive(play::encode(message));
         if (const auto* ticked = std::get_if<event::Ticked>(&event)) {
             told.push_back(ticked->tick);
         }

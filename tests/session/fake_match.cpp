@@ -11,16 +11,19 @@ using namespace std::chrono_literals;
 FakeMatch::FakeMatch(const Scene& scene, const MatchOptions& options)
     : options_(options),
       random_(options.seed),
-      room_({.world = *World::create(scene),
-             .script = std::make_shared<const Script>(scene.script),
-             .clock = {.kind = options.clock, .strict_timeout = 5s}},
-            {}, now_) {}
+      room_(*service::RoomSetup::from_scene(scene, {.assets = &store_},
+                                            {.kind = options.clock, .strict_timeout = 5s}),
+            options.limits, now_) {}
 
 FakeMatch::Player& FakeMatch::join(SessionOptions options) {
     options.world_id = "arena";
     players_.push_back(
         {.session = *Session::create(std::move(options)), .id = players_.size() + 1});
     return players_.back();
+}
+
+service::TickRecord FakeMatch::seal(std::vector<Command> commands) {
+    return *room_.seal({*service::CheckedBatch::make({std::move(commands)}, store_)});
 }
 
 void FakeMatch::run_until(const std::function<bool()>& done) {
@@ -87,7 +90,7 @@ void FakeMatch::deliver() {
     for (const service::Delivery& delivery : output.deliveries) {
         const auto* packet = std::get_if<service::Packet>(&delivery.content);
         players_.at(delivery.client - 1)
-            .down.push_back({arrival(), packet ? *packet->bytes
+            .down.push_back({arrival(), packet ? packet->joined()
                                                : play::encode(play::Response{
                                                      std::get<play::Closed>(delivery.content)})});
     }
@@ -110,6 +113,9 @@ void FakeMatch::play(Player& player) {
     answer();
     for (; !player.down.empty() && player.down.front().due <= now_; player.down.pop_front()) {
         player.events.push_back(player.session.receive(player.down.front().bytes));
+        while (player.session.can_catch_up()) {
+            player.events.push_back(player.session.catch_up());
+        }
         answer();
     }
 }

@@ -19,6 +19,7 @@ struct MatchOptions {
     std::uint32_t min_delay_ms = 0;
     std::uint32_t max_delay_ms = 0;
     std::uint64_t seed = 1;
+    ServiceLimits limits{};
 };
 
 class FakeMatch {
@@ -33,7 +34,7 @@ public:
         service::ClientId id = 0;
         /// Gives the input after each tick. Without it, the input stays as it was set.
         std::function<Input(Tick)> steer{};
-        std::vector<Event> events{};
+        std::vector<SessionEvent> events{};
         std::size_t requests_sent = 0;
         bool admitted = false;
         std::deque<Parcel> up{};
@@ -42,7 +43,7 @@ public:
         template <class T>
         [[nodiscard]] std::vector<T> all() const {
             std::vector<T> found;
-            for (const Event& event : events) {
+            for (const SessionEvent& event : events) {
                 if (const T* each = std::get_if<T>(&event)) {
                     found.push_back(*each);
                 }
@@ -54,6 +55,8 @@ public:
     FakeMatch(const Scene& scene, const MatchOptions& options);
 
     Player& join(SessionOptions options = {});
+    /// Seals a tick with one batch. No time passes.
+    service::TickRecord seal(std::vector<Command> commands = {});
     /// Lets time pass until `done`. Throws if ten minutes of it do not suffice.
     void run_until(const std::function<bool()>& done);
     /// Until every player that has not ended is playing, at `tick` or later.
@@ -61,6 +64,7 @@ public:
     /// Until no message is on its way. For a manual clock.
     void settle();
 
+    AssetStore& store() { return store_; }
     service::Room& room() { return room_; }
     [[nodiscard]] Hash server_hash(Tick tick) const { return *room_.audit().hash_at(tick); }
 
@@ -74,6 +78,7 @@ private:
     MatchOptions options_;
     std::mt19937_64 random_;
     service::Time now_{};
+    AssetStore store_;
     service::Room room_;
     std::deque<Player> players_;
     std::optional<service::Capture> encoding_;

@@ -201,9 +201,9 @@ TEST(Session, ARejectedBatchIsTheSameNoOpInAReplica) {
     const Player& player = match.join({.spectator = true});
     match.settle();
     step(match, 2);
-    const TickResult result = player.all<event::Ticked>().at(1).result;
-    EXPECT_TRUE(result.batches.at(0).ok());
-    EXPECT_EQ(result.batches.at(1).status().code, Code::not_found);
+    const auto results = player.all<event::Ticked>().at(1).batch_results;
+    EXPECT_TRUE(results.at(0).ok());
+    EXPECT_EQ(results.at(1).status().code, Code::not_found);
     EXPECT_TRUE(player.session.body(2).has_value());
 }
 

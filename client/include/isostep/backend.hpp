@@ -1,15 +1,17 @@
-// The calls with which a tool or a test sets up a match and audits it, in the engine's types. For
-// the rest of WorldService and AuditService, use the stubs in isostep::proto_grpc.
+// The calls with which a game's backend runs and audits worlds, in the engine's types. For the rest
+// of WorldService and AuditService, such as watching, use the stubs in isostep::proto_grpc.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "isostep/play_messages.hpp"
-#include "isostep/scene.hpp"
+#include "isostep/world.hpp"
 
 namespace isostep {
 
@@ -18,6 +20,58 @@ struct WorldClock {
     Clock clock = Clock::manual;
     std::uint32_t strict_timeout_ms = 0;
     bool paused = false;
+};
+
+struct WorldAsset {
+    /// Its name in the scene, if it has one.
+    std::string name{};
+    AssetInfo info{};
+};
+
+/// `isostep.v1.CreateWorldResponse`, which says which come first.
+struct CreatedWorld {
+    std::vector<WorldAsset> assets{};
+    std::uint64_t omitted_assets = 0;
+};
+
+struct AppliedBatch {
+    /// The tick whose frame holds it.
+    Tick tick = 0;
+    /// That tick is still to come, because the world is manual or paused.
+    bool queued = false;
+    CreatedIds created_ids{};
+};
+
+/// The members mean what they do in `isostep.v1.StepWorldRequest`.
+struct StepOptions {
+    std::vector<Batch> batches{};
+    std::vector<SeatInput> inputs{};
+    std::string reset_snapshot{};
+    Selection bodies{};
+    Selection joints{};
+    EventSelection events{};
+};
+
+/// The selected bodies, which have no names here, and joints.
+struct WorldReading {
+    Tick tick = 0;
+    std::vector<BodyState> bodies{};
+    std::vector<JointState> joints{};
+};
+
+struct SteppedWorld : WorldReading {
+    Hash hash = 0;
+    /// Of every batch in the frames: the script's, the queued ones, and the step's own.
+    std::vector<Result<CreatedIds>> batch_results{};
+    std::uint64_t omitted_batch_results = 0;
+    std::vector<TickEvents> tick_events{};
+    std::uint64_t omitted_events = 0;
+};
+
+struct QueryAnswers {
+    Tick tick = 0;
+    /// One for each query.
+    std::vector<Result<QueryResult>> results{};
 };
 
 /// A desync as the server recorded it.
@@ -41,12 +95,37 @@ public:
     Backend& operator=(const Backend&) = delete;
     ~Backend();
 
-    Status create_world(const std::string& world_id, const Scene& scene,
-                        const WorldClock& clock = {}) const;
+    /// The server cooks it, and keeps it for every world to name by its id.
+    Result<AssetInfo> upload_asset(const AssetDef& asset) const;
+    /// The same, from what `encode_asset` or `download_asset` gave.
+    Result<AssetInfo> upload_asset_bytes(std::string_view bytes) const;
+    /// Of an asset that is kept or that a world uses. The bytes are checked against the id.
+    Result<std::string> download_asset(const AssetId& id) const;
+    Result<AssetInfo> asset(const AssetId& id) const;
+    /// All that are kept, in id order.
+    Result<std::vector<AssetInfo>> assets() const;
+    /// Worlds that use it keep it.
+    Status delete_asset(const AssetId& id) const;
+
+    Result<CreatedWorld> create_world(const std::string& world_id, const Scene& scene,
+                                      const WorldClock& clock = {}) const;
+    Status pause_world(const std::string& world_id) const;
     Status resume_world(const std::string& world_id) const;
     Status destroy_world(const std::string& world_id) const;
-    /// Steps a manual or paused world, and returns its new hash.
-    Result<Hash> step_world(const std::string& world_id, Tick ticks) const;
+    /// A running world replies after the batch's tick, with the new ids or the batch's error.
+    Result<AppliedBatch> apply_commands(const std::string& world_id, const Batch& batch) const;
+    /// Steps a manual or paused world.
+    Result<SteppedWorld> step_world(const std::string& world_id, Tick ticks,
+                                    const StepOptions& options = {}) const;
+
+    // These are of a world's last tick, whether or not it runs.
+    Result<WorldReading> read_world(const std::string& world_id, const Selection& bodies,
+                                    const Selection& joints = {}) const;
+    Result<QueryAnswers> query_world(const std::string& world_id,
+                                     std::span<const Query> queries) const;
+    Result<Profile> profile(const std::string& world_id) const;
+    Result<std::string> snapshot(const std::string& world_id,
+                                 SnapshotAssets assets = SnapshotAssets::carried) const;
 
     Result<Hash> hash_at(const std::string& world_id, Tick tick) const;
     /// All that the server keeps, oldest first.

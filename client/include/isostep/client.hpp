@@ -11,7 +11,7 @@
 namespace isostep {
 
 struct ConnectionOptions {
-    /// For connecting and for the first snapshot or state.
+    /// For connecting and for the first snapshot or state. It starts again if assets came in it.
     std::chrono::milliseconds join_timeout = std::chrono::seconds(30);
     /// How long leaving waits for the server to take the last request.
     std::chrono::milliseconds leave_timeout = std::chrono::seconds(2);
@@ -37,7 +37,7 @@ public:
     /// Takes the server's messages until one makes an event, and returns `std::monostate` if none
     /// has within `timeout`. With a zero timeout it never waits, which suits a game's own loop.
     /// Once the session has ended, it returns `event::Ended` every time.
-    Event next_event(std::chrono::milliseconds timeout = std::chrono::milliseconds::max());
+    SessionEvent next_event(std::chrono::milliseconds timeout = std::chrono::milliseconds::max());
     /// Sets what the player does from now on. Each tick's input is sent once: from here, or else by
     /// the next call of `next_event`.
     Status set_input(const Input& input);
@@ -52,6 +52,7 @@ public:
 private:
     Client(Session session, const std::string& address, const ConnectionOptions& connection);
 
+    [[nodiscard]] bool behind() const;
     void send_if_due();
 
     Session session_;

@@ -18,27 +18,35 @@ Result<Session> Session::create(SessionOptions options) {
                       "must be at most max_inputs_per_request, " +
                           std::to_string(play::max_inputs_per_request)};
     }
-    Session session(std::move(options));
+    const Result<EventFilter> events = EventFilter::make(options.events);
+    if (!events.ok()) {
+        return events.status().within("events");
+    }
+    Session session(std::move(options), *events);
     if (Status status = session.world_.set_execution(session.options_.execution); !status.ok()) {
         return status.within("execution");
     }
     return session;
 }
 
-Session::Session(SessionOptions options) : options_(std::move(options)) {
+Session::Session(SessionOptions options, EventFilter events)
+    : options_(std::move(options)),
+      events_(events),
+      assets_(options_.execution.assets, options_.max_fetched_bytes) {
+    options_.execution.assets = &assets_.store();
     request_.join = play::Join{.world_id = options_.world_id,
                                .seat_id = options_.seat_id,
                                .spectator = options_.spectator,
                                .kind = options_.kind,
-                               .simulation_version = simulation_version};
+                               .simulation_version = simulation_version,
+                               .events = options_.events};
 }
 
 event::Ended Session::end(Status status) {
     if (phase_ != Phase::ended) {
         phase_ = Phase::ended;
         ending_.status = std::move(status);
-        incoming_.reset();
-        incoming_bytes_ = {};
+        discard_waiting();
         request_ = {};
     }
     return ending_;
@@ -56,13 +64,17 @@ Status Session::set_input(const Input& input) {
 }
 
 std::optional<std::string> Session::take_request() {
+    if (phase_ == Phase::ended) {
+        return std::nullopt;
+    }
     add_inputs();
+    assets_.add_news_to(request_);
     std::string bytes = play::encode(std::exchange(request_, {}));
     return bytes.empty() ? std::nullopt : std::optional(std::move(bytes));
 }
 
 bool Session::request_is_urgent() const {
-    return request_.snapshot_request.has_value() ||
+    return request_.snapshot_request.has_value() || assets_.has_news() ||
            request_.hash_reports.size() == play::max_reports_per_request;
 }
 
@@ -79,25 +91,10 @@ std::vector<BodyState> Session::bodies() const {
     return is_replica() ? world_.bodies() : thin_bodies_;
 }
 
-// If the transport takes nothing for long, the oldest report goes. The one that matters, the first
-// that differs, is the newest until a snapshot has come.
-void Session::report_hash() {
-    std::vector<play::HashReport>& reports = request_.hash_reports;
-    if (reports.size() == play::max_reports_per_request) {
-        reports.erase(reports.begin());
-    }
-    reports.push_back(
-        {.epoch = epoch_, .snapshot_number = snapshot_number_, .tick = tick_, .hash = hash_});
-}
-
-void Session::ask_for_snapshot() {
-    phase_ = Phase::loading;
-    request_.snapshot_request = play::SnapshotRequest{snapshot_number_};
-}
-
-// A seat without an input is neutral, so every tick up to the lead gets one, during a reload too.
+// A seat without an input is neutral, so every tick up to the lead gets one, during a reload or
+// a wait for assets too.
 void Session::add_inputs() {
-    if (phase_ == Phase::ended || !has_state_ || joined_.seat_id == 0) {
+    if (!has_state_ || joined_.seat_id == 0) {
         return;
     }
     const bool any_tick = options_.input_lead_ticks == 0 && joined_.clock == Clock::real_time;
@@ -106,7 +103,7 @@ void Session::add_inputs() {
     for (Tick ahead = 1; ahead <= lead; ++ahead) {
         if (const Tick tick = server_tick_ + ahead; tick > input_tick_) {
             request_.inputs.push_back(
-                {.epoch = epoch_, .tick = any_tick ? 0 : tick, .input = input_});
+                {.epoch = server_epoch_, .tick = any_tick ? 0 : tick, .input = input_});
             input_tick_ = tick;
         }
     }

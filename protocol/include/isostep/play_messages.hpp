@@ -12,6 +12,7 @@
 
 #include "isostep/frame.hpp"
 #include "isostep/hash.hpp"
+#include "isostep/selections.hpp"
 
 namespace isostep {
 
@@ -20,6 +21,9 @@ using Epoch = std::uint64_t;
 
 /// What decides when a frame is sealed.
 enum class Clock : std::uint8_t { manual = 1, strict = 2, real_time = 3 };
+
+/// Whether the text has the form of an `AssetId`. One that passes is safe to put in an error.
+Status check_asset_id(std::string_view id);
 
 }  // namespace isostep
 
@@ -31,7 +35,13 @@ inline constexpr const char* method_name = "/isostep.v1.PlayService/Play";
 inline constexpr std::size_t max_request_bytes = std::size_t{64} << 10U;
 inline constexpr std::size_t max_inputs_per_request = 256;
 inline constexpr std::size_t max_reports_per_request = 256;
+inline constexpr std::size_t max_assets_per_request = 256;
+/// Asked for by one replica, and not yet sent.
+inline constexpr std::size_t max_awaited_assets = 1024;
 inline constexpr std::size_t max_chunk_bytes = std::size_t{256} << 10U;
+/// The server sends no chunk of an asset while this much is unacknowledged. So a frame never waits
+/// behind more, however large the asset.
+inline constexpr std::size_t asset_window_bytes = std::size_t{2} << 20U;
 
 enum class ClientKind : std::uint8_t { replica = 1, thin = 2 };
 
@@ -43,11 +53,15 @@ struct Join {
     ClientKind kind = ClientKind::replica;
     /// A replica sets this to `isostep::simulation_version`.
     std::uint32_t simulation_version = 0;
+    EventSelection events{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "world_id", &Join::world_id), field(2, "seat_id", &Join::seat_id),
-                         field(3, "spectator", &Join::spectator), field(4, "kind", &Join::kind),
-                         field(5, "simulation_version", &Join::simulation_version)};
+        return FieldList{field(1, "world_id", &Join::world_id),
+                         field(2, "seat_id", &Join::seat_id),
+                         field(3, "spectator", &Join::spectator),
+                         field(4, "kind", &Join::kind),
+                         field(5, "simulation_version", &Join::simulation_version),
+                         field(6, "events", &Join::events)};
     }
 };
 
@@ -91,11 +105,21 @@ struct Request {
     std::vector<TickInput> inputs{};
     std::vector<HashReport> hash_reports{};
     std::optional<SnapshotRequest> snapshot_request{};
+    /// In all, since the join. 0 says nothing.
+    std::uint64_t asset_bytes_received = 0;
+    std::vector<AssetId> asset_ids{};
+
+    [[nodiscard]] bool is_about_assets() const {
+        return asset_bytes_received != 0 || !asset_ids.empty();
+    }
 
     static constexpr auto fields() {
-        return FieldList{field(1, "join", &Request::join), field(2, "inputs", &Request::inputs),
+        return FieldList{field(1, "join", &Request::join),
+                         field(2, "inputs", &Request::inputs),
                          field(3, "hash_reports", &Request::hash_reports),
-                         field(4, "snapshot_request", &Request::snapshot_request)};
+                         field(4, "snapshot_request", &Request::snapshot_request),
+                         field(5, "asset_bytes_received", &Request::asset_bytes_received),
+                         field(6, "asset_ids", &Request::asset_ids)};
     }
 };
 
@@ -144,6 +168,27 @@ struct SnapshotChunk {
     }
 };
 
+struct AssetChunk {
+    AssetId asset_id{};
+    /// Of the whole asset.
+    std::uint64_t size_bytes = 0;
+    std::string data{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "asset_id", &AssetChunk::asset_id),
+                         field(2, "size_bytes", &AssetChunk::size_bytes),
+                         field(3, "data", &AssetChunk::data, bytes_up_to(max_chunk_bytes))};
+    }
+};
+
+struct AssetRefused {
+    AssetId asset_id{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "asset_id", &AssetRefused::asset_id)};
+    }
+};
+
 struct TickFrame {
     Epoch epoch = 0;
     Tick tick = 0;
@@ -163,11 +208,16 @@ struct TickState {
     Tick tick = 0;
     Hash hash = 0;
     std::vector<BodyState> bodies{};
+    std::vector<Event> events{};
+    std::uint64_t omitted_events = 0;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "epoch", &TickState::epoch), field(2, "tick", &TickState::tick),
+        return FieldList{field(1, "epoch", &TickState::epoch),
+                         field(2, "tick", &TickState::tick),
                          field(3, "hash", &TickState::hash),
-                         field(4, "bodies", &TickState::bodies)};
+                         field(4, "bodies", &TickState::bodies),
+                         field(5, "events", &TickState::events),
+                         field(6, "omitted_events", &TickState::omitted_events)};
     }
 };
 
@@ -249,18 +299,21 @@ struct Closed {
 /// `isostep.v1.PlayResponse`. A kind that only a newer server knows decodes as `std::monostate`.
 struct Response {
     std::variant<std::monostate, Joined, SnapshotStart, SnapshotChunk, TickFrame, TickState,
-                 DesyncNotice, InputRejected, ClockNotice, Closed>
+                 DesyncNotice, InputRejected, ClockNotice, Closed, AssetChunk, AssetRefused>
         message{};
 
     static constexpr auto fields() {
         return FieldList{one_of(1, &Response::message, "joined", "snapshot_start", "snapshot_chunk",
                                 "tick_frame", "tick_state", "desync_notice", "input_rejected",
-                                "clock_notice", "closed")};
+                                "clock_notice", "closed", "asset_chunk", "asset_refused")};
     }
 };
 
 std::string encode(const Request& request);
 std::string encode(const Response& response);
+/// The encoded `Response` of an `AssetChunk`, up to where its `data_bytes` of data begin. A
+/// transport can send those from the asset itself.
+std::string encode_chunk_head(const AssetInfo& asset, std::size_t data_bytes);
 
 /// Skips unknown fields, and refuses a request beyond the limits above. Values are left to the
 /// room.

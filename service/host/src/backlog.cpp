@@ -16,7 +16,7 @@ Status Backlog::add(std::size_t bytes, std::size_t whole_bytes, Time now) {
     if (bytes_ == 0) {
         progress_at_ = now;
     }
-    if (now - progress_at_ > std::chrono::milliseconds(max_stall_ms_)) {
+    if (now >= cooking_until_ && now - progress_at_ > std::chrono::milliseconds(max_stall_ms_)) {
         return over_limit("", "the client has stopped reading", "max_stall_ms", max_stall_ms_);
     }
     // A snapshot is queued whole, and a reset may queue a second before the first has gone.
@@ -31,6 +31,10 @@ Status Backlog::add(std::size_t bytes, std::size_t whole_bytes, Time now) {
 void Backlog::remove(std::size_t bytes, Time now) {
     bytes_ -= bytes + overhead_bytes;
     progress_at_ = now;
+}
+
+void Backlog::allow_for_cooking(Time now) {
+    cooking_until_ = now + std::chrono::milliseconds(max_asset_wait_ms_);
 }
 
 }  // namespace isostep::service

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "isostep/room/over_limit.hpp"
+#include "isostep/steady_clock.hpp"
 
 namespace isostep::service {
 namespace {
@@ -36,11 +37,16 @@ Status check_world_id(const std::string& id) {
 
 Status stopping_status() { return {Code::unavailable, "", "the server is stopping"}; }
 
-Host::Host(HostOptions options) : options_(std::move(options)), scheduler_(options_.workers) {}
+Host::Host(HostOptions options)
+    : options_(std::move(options)), assets_(options_.limits), scheduler_(options_.workers) {}
 
 Host::~Host() {
     stop();
     loop_.stop();
+}
+
+Execution Host::execution() {
+    return {.tasks = &scheduler_.tasks(), .assets = &assets_.store(), .now_ns = steady_now_ns};
 }
 
 Status Host::check_can_add(const std::string& id) const {
@@ -51,7 +57,8 @@ Status Host::check_can_add(const std::string& id) const {
 Result<WorldSummary> Host::add(const std::string& id, RoomSetup setup) {
     setup.clock.phase = phase_of(worlds_added_++);
     const auto world = std::make_shared<HostedWorld>(
-        id, std::move(setup), Facilities{scheduler_, loop_, options_.limits, options_.warn});
+        id, std::move(setup),
+        Facilities{scheduler_, loop_, assets_.store(), options_.limits, options_.warn});
     WorldSummary summary = world->summary();
     {
         const std::lock_guard lock(mutex_);
@@ -101,20 +108,34 @@ Status Host::destroy(const std::string& id, const Reply<WorldSummary>& reply) {
     return {};
 }
 
-void Host::run(std::function<Status()> work, const std::function<void(const Status&)>& refuse) {
-    if (++unfinished_work_ > limits().max_waiting_calls) {
-        --unfinished_work_;
+void Host::run(Lane lane, std::function<Status()> work,
+               const std::function<void(const Status&)>& refuse) {
+    std::atomic<std::size_t>& unfinished = unfinished_work_[static_cast<std::size_t>(lane)];
+    if (++unfinished > limits().max_waiting_calls) {
+        --unfinished;
         refuse(over_limit("", "too many calls wait for a worker", "max_waiting_calls",
                           limits().max_waiting_calls));
         return;
     }
-    scheduler_.run_aside([this, work = std::move(work), refuse] {
+    scheduler_.run_aside(lane, [&unfinished, work = std::move(work), refuse] {
         const Status status = catch_failure(work);
-        --unfinished_work_;
+        --unfinished;
         if (!status.ok()) {
             refuse(status);
         }
     });
+}
+
+void Host::run_on_copy(HostedWorld& world, Lane lane, std::function<Status(const WorldCopy&)> work,
+                       std::function<void(const Status&)> refuse) {
+    world.copy(Reply<WorldCopy>([this, lane, work = std::move(work),
+                                 refuse = std::move(refuse)](const Result<WorldCopy>& copy) {
+        if (copy.ok()) {
+            run(lane, [work, copy] { return work(*copy); }, refuse);
+        } else {
+            refuse(copy.status());
+        }
+    }));
 }
 
 void Host::stop() {

@@ -33,6 +33,7 @@ HostedWorld::HostedWorld(std::string id, RoomSetup setup, const Facilities& faci
     : id_(std::move(id)),
       facilities_(facilities),
       queue_(facilities.limits.max_waiting_calls),
+      mirror_(facilities.assets),
       room_(std::move(setup), facilities.limits, steady_now()),
       summary_(summarise()),
       timer_(facilities.loop) {}
@@ -236,14 +237,15 @@ void HostedWorld::deliver() {
 }
 
 void HostedWorld::order_snapshot(Capture capture) {
-    facilities_.scheduler.run_aside([self = shared_from_this(), capture = std::move(capture)] {
-        // A failure to encode is the world's, so the future carries it to the world's turn.
-        std::packaged_task<EncodedSnapshot()> encode([&] { return encode_snapshot(capture); });
-        encode();
-        self->submit({.run = [encoded = encode.get_future().share()](
-                                 Room& room) { room.snapshot_encoded(encoded.get()); }},
-                     Admission::always);
-    });
+    facilities_.scheduler.run_aside(
+        Lane::calls, [self = shared_from_this(), capture = std::move(capture)] {
+            // A failure to encode is the world's, so the future carries it to the world's turn.
+            std::packaged_task<EncodedSnapshot()> encode([&] { return encode_snapshot(capture); });
+            encode();
+            self->submit({.run = [encoded = encode.get_future().share()](
+                                     Room& room) { room.snapshot_encoded(encoded.get()); }},
+                         Admission::always);
+        });
 }
 
 void HostedWorld::fail(const Status& cause) {
@@ -298,7 +300,8 @@ WorldSummary HostedWorld::summarise() const {
             .seat_count = world.seats().size(),
             .player_count = room_.player_count(),
             .spectator_count = room_.spectator_count(),
-            .desync_count = room_.audit().desync_count()};
+            .desync_count = room_.audit().desync_count(),
+            .profile = world.profile()};
 }
 
 }  // namespace isostep::service

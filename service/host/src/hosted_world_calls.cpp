@@ -125,8 +125,9 @@ void HostedWorld::admit(ClientId client, play::Request request,
 
 void HostedWorld::receive(ClientId client, play::Request request,
                           const std::shared_ptr<PlayLink>& link) {
-    const Admission admission =
-        request.snapshot_request ? Admission::always : Admission::by_next_tick;
+    const Admission admission = request.snapshot_request || request.is_about_assets()
+                                    ? Admission::always
+                                    : Admission::by_next_tick;
     auto handle_request = [client, link, request = std::move(request)](Room& room) {
         room.receive(client, request, steady_now());
         link->request_handled();

@@ -2,7 +2,9 @@
 
 namespace isostep::service {
 
-Scheduler::Scheduler(std::uint32_t workers) : pool_(workers, workers), aside_(workers, workers) {}
+Scheduler::Scheduler(std::uint32_t workers)
+    : pool_(workers, workers),
+      lanes_{{{workers, workers}, {workers, workers}, {workers, workers}}} {}
 
 Scheduler::~Scheduler() {
     std::unique_lock lock(mutex_);
@@ -19,12 +21,12 @@ void Scheduler::run_by(Time deadline, std::function<void()> job) {
     pool_.post([this] { run_earliest(); });
 }
 
-void Scheduler::run_aside(std::function<void()> job) {
+void Scheduler::run_aside(Lane lane, std::function<void()> job) {
     {
         const std::lock_guard lock(mutex_);
         ++unfinished_;
     }
-    aside_.post([this, job = std::move(job)]() mutable { finish(job); });
+    pool_of(lane).post([this, job = std::move(job)]() mutable { finish(job); });
 }
 
 void Scheduler::run_earliest() {

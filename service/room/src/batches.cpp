@@ -4,14 +4,27 @@
 
 namespace isostep::service {
 
-Result<CheckedBatch> CheckedBatch::make(Batch batch) {
-    if (Status status = check(batch); !status.ok()) {
-        return status;
+Result<CheckedBatch> CheckedBatch::make(Batch batch, AssetStore& store) {
+    Result<AssetHandles> used = check(batch, store);
+    if (!used.ok()) {
+        return used.status();
     }
     Frame alone;
     alone.batches.push_back(std::move(batch));
-    const std::size_t size_bytes = encode_frame(alone).size();
-    return CheckedBatch(std::move(alone.batches.front()), size_bytes);
+    CheckedBatch checked;
+    checked.assets_.used = *std::move(used);
+    for (const AssetId& id : assets_named_by(alone)) {
+        checked.assets_.named.push_back(store.find(id));
+    }
+    checked.size_bytes_ = encode_frame(alone).size();
+    checked.batch_ = std::move(alone.batches.front());
+    return checked;
+}
+
+void CheckedBatch::move_into(Frame& frame, BatchAssets& assets) && {
+    frame.batches.push_back(std::move(batch_));
+    assets.used.insert(assets.used.end(), assets_.used.begin(), assets_.used.end());
+    assets.named.insert(assets.named.end(), assets_.named.begin(), assets_.named.end());
 }
 
 BatchQueue::BatchQueue(const ServiceLimits& limits)
@@ -22,7 +35,7 @@ Result<std::uint32_t> BatchQueue::push(CheckedBatch batch) {
         return status.within("commands");
     }
     bytes_ += batch.size_bytes();
-    batches_.push_back(std::move(batch).release());
+    batches_.push_back(std::move(batch));
     return static_cast<std::uint32_t>(batches_.size() - 1);
 }
 
@@ -50,7 +63,7 @@ void BatchQueue::clear() {
     bytes_ = 0;
 }
 
-std::vector<BatchOutcome> BatchQueue::fill(Frame& frame, const Script& script,
+std::vector<BatchOutcome> BatchQueue::fill(Frame& frame, BatchAssets& assets, const Script& script,
                                            std::vector<CheckedBatch> step_batches) {
     std::vector<BatchOutcome> outcomes;
     const auto note = [&](BatchSource source, std::size_t index) {
@@ -60,11 +73,11 @@ std::vector<BatchOutcome> BatchQueue::fill(Frame& frame, const Script& script,
         note(BatchSource::script, entry);
     }
     for (std::size_t i = 0; i < batches_.size(); ++i) {
-        frame.batches.push_back(std::move(batches_[i]));
+        std::move(batches_[i]).move_into(frame, assets);
         note(BatchSource::queue, i);
     }
     for (std::size_t i = 0; i < step_batches.size(); ++i) {
-        frame.batches.push_back(std::move(step_batches[i]).release());
+        std::move(step_batches[i]).move_into(frame, assets);
         note(BatchSource::step, i);
     }
     clear();

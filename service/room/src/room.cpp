@@ -9,12 +9,18 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// A manual world can tick far faster than any limit by time, and its replicas answer every tick,
-// perhaps long after.
-constexpr double requests_per_tick = 4;
-constexpr double max_saved_requests = 1 << 21;
-
 }  // namespace
+
+Result<RoomSetup> RoomSetup::from_scene(const Scene& scene, const Execution& execution,
+                                        const ClockOptions& clock) {
+    Result<World> world = World::create(scene, execution);
+    if (!world.ok()) {
+        return world.status();
+    }
+    auto script =
+        std::make_shared<const CheckedScript>(CheckedScript{Script(scene), world->assets()});
+    return RoomSetup{*std::move(world), std::move(script), clock};
+}
 
 Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
     : limits_(limits),
@@ -22,7 +28,8 @@ Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
       script_(std::move(setup.script)),
       clock_(setup.clock, world_.settings().tick_rate, milliseconds(limits.max_lag_ms), now),
       audit_(limits, world_.tick(), world_.hash()),
-      batches_(limits) {}
+      batches_(limits),
+      shelf_(limits.max_held_asset_bytes) {}
 
 Result<std::uint32_t> Room::queue(CheckedBatch batch) { return batches_.push(std::move(batch)); }
 
@@ -47,6 +54,7 @@ Status Room::resume(Time now) {
 
 void Room::reset(World world) {
     world_ = std::move(world);
+    capture_.reset();
     audit_.start_epoch(world_.tick(), world_.hash());
     batches_.clear();
     feed_.abandon();
@@ -67,15 +75,17 @@ void Room::reset(World world) {
 }
 
 Capture Room::capture() {
-    auto save = std::make_shared<Save>();
-    world_.save(*save);
-    return {audit_.epoch(), audit_.last_tick(), audit_.last_hash(), std::move(save)};
+    if (!capture_) {
+        auto save = std::make_shared<Save>();
+        world_.save(*save);
+        capture_ = {audit_.epoch(), audit_.last_tick(), audit_.last_hash(), std::move(save)};
+    }
+    return *capture_;
 }
 
 bool Room::poll(Time now) {
     const bool strict = clock_.options().kind == Clock::strict;
-    const TickClock::Verdict verdict =
-        clock_.poll(now, !strict || seating_.awaited(open_tick()).empty());
+    const TickClock::Verdict verdict = clock_.poll(now, !strict || awaited_players().empty());
     if (verdict.slip > Duration::zero()) {
         const auto slipped_ms = std::chrono::ceil<milliseconds>(verdict.slip).count();
         announce(play::ClockNotice{.tick = audit_.last_tick(),
@@ -84,7 +94,7 @@ bool Room::poll(Time now) {
     if (verdict.timed_out) {
         drop_silent_players();
     }
-    if (verdict.due && !strict) {
+    if (verdict.due) {
         drop_idle_clients();
     }
     return verdict.due;
@@ -95,8 +105,10 @@ Result<TickRecord> Room::seal(std::vector<CheckedBatch> step_batches,
     Frame frame{.tick = open_tick()};
     seating_.fill(frame, world_.seats(), step_inputs);
     TickRecord record{.tick = frame.tick};
-    record.batches = batches_.fill(frame, *script_, std::move(step_batches));
+    BatchAssets assets;
+    record.batches = batches_.fill(frame, assets, script_->script, std::move(step_batches));
 
+    capture_.reset();
     Result<TickResult> result = world_.advance(frame);
     if (!result.ok()) {
         return result.status();
@@ -104,13 +116,16 @@ Result<TickRecord> Room::seal(std::vector<CheckedBatch> step_batches,
     for (std::size_t i = 0; i < result->batches.size(); ++i) {
         record.batches[i].result = std::move(result->batches[i]);
     }
+    record.events = std::move(result->events);
     record.hash = world_.hash();
     record.frame = encode_frame(frame);
     audit_.append(record.hash);
+    shelf_.add(assets.named, moment());
 
     announce(record);
     drop_unseated_players();
     drop_overtaken_loaders();
+    release_assets();
     return record;
 }
 
@@ -122,7 +137,7 @@ RoomOutput Room::take_output() {
 // Each form of the tick is encoded once, and only if someone takes it.
 void Room::announce(const TickRecord& record) {
     Packet frame;
-    Packet state;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Packet> states;
     const auto frame_packet = [&]() -> const Packet& {
         if (!frame.bytes) {
             frame = make_packet(
@@ -136,7 +151,8 @@ void Room::announce(const TickRecord& record) {
     for (auto& [id, client] : clients_) {
         client.requests.earn(requests_per_tick, max_saved_requests);
         if (client.kind == play::ClientKind::thin) {
-            state = state.bytes ? state : state_packet();
+            Packet& state = states[{client.events.kinds, client.events.max_events}];
+            state = state.bytes ? state : state_packet(record.events, client.events);
             send(id, state);
         } else if (!client.loading) {
             send(id, frame_packet());
@@ -151,10 +167,20 @@ void Room::announce(const play::ClockNotice& notice) {
     }
 }
 
+std::vector<ClientId> Room::awaited_players() const {
+    std::vector<ClientId> awaited = seating_.awaited(open_tick());
+    std::erase_if(awaited, [this](ClientId id) { return clients_.at(id).excused; });
+    return awaited;
+}
+
 // Otherwise one hung client would hold a strict world to one tick for each timeout, for good.
 void Room::drop_silent_players() {
-    for (const ClientId id : seating_.awaited(open_tick())) {
+    for (const ClientId id : awaited_players()) {
         Client& client = clients_.at(id);
+        if (client.assets.busy()) {
+            client.excused = true;
+            continue;
+        }
         client.silence += clock_.options().strict_timeout;
         if (!client.loading && client.silence >= milliseconds(limits_.max_stall_ms)) {
             drop(id, play::CloseReason::too_slow,
@@ -166,17 +192,32 @@ void Room::drop_silent_players() {
 
 // Frames are small, so the transport's buffers would hide for many minutes that nobody reads them.
 void Room::drop_idle_clients() {
-    const std::uint64_t max_ticks =
-        std::uint64_t{limits_.max_idle_ms} * world_.settings().tick_rate / 1000;
     for (auto next = clients_.begin(); next != clients_.end();) {
         auto& [id, client] = *next++;
-        const bool should_speak = !client.loading && (client.seat != 0 || client.report_tick);
-        if (should_speak && ++client.idle_ticks > max_ticks) {
-            drop(id, play::CloseReason::too_slow,
-                 over_limit("", "the client sent no input or hash report for a new tick",
-                            "max_idle_ms", limits_.max_idle_ms));
+        if (const Status status = count_idle_tick(client); !status.ok()) {
+            drop(id, play::CloseReason::too_slow, status);
         }
     }
+}
+
+Status Room::count_idle_tick(Client& client) const {
+    const auto ticks_in = [this](std::uint64_t ms) {
+        return ms * world_.settings().tick_rate / 1000;
+    };
+    if (client.assets.busy()) {
+        if (++client.fetching_ticks > ticks_in(limits_.max_asset_wait_ms)) {
+            return over_limit("", "the client acknowledged none of the assets that it was sent",
+                              "max_asset_wait_ms", limits_.max_asset_wait_ms);
+        }
+        return {};
+    }
+    const bool should_speak = clock_.options().kind == Clock::real_time && !client.loading &&
+                              (client.seat != 0 || client.report_tick);
+    if (should_speak && ++client.idle_ticks > ticks_in(limits_.max_idle_ms)) {
+        return over_limit("", "the client sent no input or hash report for a new tick",
+                          "max_idle_ms", limits_.max_idle_ms);
+    }
+    return {};
 }
 
 void Room::drop_unseated_players() {
@@ -202,9 +243,15 @@ void Room::drop_overtaken_loaders() {
     }
 }
 
-Packet Room::state_packet() const {
-    return make_packet(
-        {play::TickState{audit_.epoch(), audit_.last_tick(), audit_.last_hash(), world_.bodies()}});
+Packet Room::state_packet(const std::vector<Event>& events, const EventFilter& filter) const {
+    play::TickState state{audit_.epoch(), audit_.last_tick(), audit_.last_hash(), world_.bodies()};
+    EventReport report;
+    report.add(state.tick, events, filter);
+    if (!report.ticks.empty()) {
+        state.events = std::move(report.ticks.front().events);
+    }
+    state.omitted_events = report.omitted;
+    return make_packet({std::move(state)});
 }
 
 }  // namespace isostep::service

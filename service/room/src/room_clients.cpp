@@ -26,7 +26,18 @@ Status check(const play::Join& join) {
                 "the client's is " + std::to_string(join.simulation_version) +
                     " and the server's is " + std::to_string(simulation_version)};
     }
-    return {};
+    return EventFilter::make(join.events).status().within("events");
+}
+
+/// The first part of a request that is not for a thin client to send. Null if it has none.
+const char* replica_field(const play::Request& request) {
+    if (request.snapshot_request) {
+        return "snapshot_request";
+    }
+    if (request.is_about_assets()) {
+        return request.asset_ids.empty() ? "asset_bytes_received" : "asset_ids";
+    }
+    return request.hash_reports.empty() ? nullptr : "hash_reports";
 }
 
 /// For epochs and snapshot numbers, which both count from 1.
@@ -52,7 +63,9 @@ void Room::admit(ClientId id, const play::Request& request, Time now) {
     const Client fresh{.kind = join.kind,
                        .seat = *seat,
                        .requests = {requests_per_s, requests_per_s * request_burst_s, now},
-                       .reloads = {reloads_per_minute / 60, reloads_per_minute, now}};
+                       .reloads = {reloads_per_minute / 60, reloads_per_minute, now},
+                       .events = *EventFilter::make(join.events),
+                       .passed = moment()};
     Client& client = clients_.emplace(id, fresh).first->second;
     send(id, make_packet({play::Joined{.seat_id = *seat,
                                        .epoch = audit_.epoch(),
@@ -114,6 +127,7 @@ void Room::snapshot_encoded(const EncodedSnapshot& snapshot) {
             continue;
         }
         client.silence = {};
+        client.snapshot_assets = snapshot.assets;
         send(id,
              make_packet({play::SnapshotStart{client.snapshot_number, snapshot.epoch, snapshot.tick,
                                               transfer->capture.hash, snapshot.size_bytes}}));
@@ -140,12 +154,8 @@ Result<SeatId> Room::grant(ClientId id, const play::Join& join) {
 }
 
 void Room::handle(ClientId id, Client& client, const play::Request& request, Time now) {
-    if (client.kind == ClientKind::thin &&
-        (!request.hash_reports.empty() || request.snapshot_request)) {
-        drop(
-            id, CloseReason::bad_request,
-            {Code::invalid_argument, request.snapshot_request ? "snapshot_request" : "hash_reports",
-             "is for replicas only"});
+    if (const char* field = replica_field(request); field && client.kind == ClientKind::thin) {
+        drop(id, CloseReason::bad_request, {Code::invalid_argument, field, "is for replicas only"});
         return;
     }
 
@@ -166,13 +176,17 @@ void Room::handle(ClientId id, Client& client, const play::Request& request, Tim
 
     if (request.snapshot_request && !client.loading &&
         request.snapshot_request->snapshot_number == client.snapshot_number) {
-        if (client.reloads.spend(now)) {
-            load(client);
-        } else {
+        if (!client.reloads.spend(now)) {
             drop(id, CloseReason::flooding,
                  over_limit("snapshot_request", "the client asked for too many snapshots",
                             "max_reloads_per_minute", limits_.max_reloads_per_minute));
+            return;
         }
+        load(client);
+    }
+
+    if (request.is_about_assets()) {
+        serve_assets(id, client, request);
     }
 }
 
@@ -236,6 +250,8 @@ Status Room::compare(ClientId id, Client& client, const play::HashReport& report
         client.report_tick = report.tick;
         client.idle_ticks = 0;
     }
+    client.passed = std::max(client.passed, {report.epoch, report.tick});
+    client.snapshot_assets.reset();
     const Hash own = *audit_.hash_at(report.tick);
     if (own == report.hash) {
         client.last_agreed_tick = report.tick;
@@ -260,6 +276,7 @@ void Room::load(Client& client) {
     ++client.snapshot_number;
     client.loading = true;
     client.desynced = false;
+    client.passed = std::min(client.passed, feed_.transfer()->capture.moment());
     client.last_agreed_tick = feed_.transfer()->capture.tick;
 }
 

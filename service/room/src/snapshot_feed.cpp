@@ -5,8 +5,9 @@
 namespace isostep::service {
 
 EncodedSnapshot encode_snapshot(const Capture& capture) {
-    const std::string bytes = capture.save->snapshot();
+    const std::string bytes = capture.save->snapshot(SnapshotAssets::named);
     EncodedSnapshot snapshot{capture.epoch, capture.tick, bytes.size()};
+    snapshot.assets = std::make_shared<const AssetHandles>(capture.save->assets());
     for (std::size_t start = 0; start < bytes.size(); start += play::max_chunk_bytes) {
         Packet chunk =
             make_packet({play::SnapshotChunk{bytes.substr(start, play::max_chunk_bytes)}});

@@ -45,20 +45,28 @@ Status add_input(std::map<SeatId, Input>& inputs, const SeatInput& given, const 
     return {};
 }
 
-}  // namespace
-
-std::vector<BodyState> select_bodies(const World& world, const BodySelection& selection) {
+template <class State>
+std::vector<State> select(const World& world, const Selection& selection,
+                          std::vector<State> (World::*all)() const,
+                          std::optional<State> (World::*one)(std::uint32_t) const) {
     if (selection.all) {
-        return world.bodies();
+        return (world.*all)();
     }
-    std::vector<BodyState> bodies;
-    bodies.reserve(selection.ids.size());
-    for (const BodyId id : selection.ids) {
-        if (std::optional<BodyState> body = world.body(id)) {
-            bodies.push_back(std::move(*body));
+    std::vector<State> states;
+    states.reserve(selection.ids.size());
+    for (const std::uint32_t id : selection.ids) {
+        if (std::optional<State> state = (world.*one)(id)) {
+            states.push_back(std::move(*state));
         }
     }
-    return bodies;
+    return states;
+}
+
+}  // namespace
+
+Parts select_parts(const World& world, const PartSelection& selection) {
+    return {select(world, selection.bodies, &World::bodies, &World::body),
+            select(world, selection.joints, &World::joints, &World::joint)};
 }
 
 Status check_steppable(const Room& room) {
@@ -87,17 +95,15 @@ Result<StepRun> StepRun::begin(Room& room, StepOrder order) {
 }
 
 StepRun::StepRun(StepOrder order, std::map<SeatId, Input> inputs)
-    : ticks_left_(order.ticks),
-      batches_(std::move(order.batches)),
-      inputs_(std::move(inputs)),
-      bodies_(std::move(order.bodies)) {}
+    : order_(std::move(order)), inputs_(std::move(inputs)) {}
 
 Result<TickRecord> StepRun::advance(Room& room) {
-    Result<TickRecord> record = room.seal(std::exchange(batches_, {}), inputs_);
+    Result<TickRecord> record = room.seal(std::exchange(order_.batches, {}), inputs_);
     if (!record.ok()) {
         return record;
     }
-    --ticks_left_;
+    --order_.ticks;
+    report_.events.add(record->tick, record->events, order_.events);
     for (const BatchOutcome& outcome : record->batches) {
         if (report_.batches.size() < max_reported_batches) {
             report_.batches.push_back(outcome);
@@ -112,7 +118,10 @@ StepReport StepRun::finish(const Room& room) && {
     report_.epoch = room.audit().epoch();
     report_.tick = room.audit().last_tick();
     report_.hash = room.audit().last_hash();
-    report_.bodies = select_bodies(room.world(), bodies_);
+    report_.parts = select_parts(room.world(), order_.parts);
+    if (order_.include_profile) {
+        report_.profile = room.world().profile();
+    }
     return std::move(report_);
 }
 

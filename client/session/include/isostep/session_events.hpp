@@ -1,9 +1,10 @@
-// What a session tells its game. Each message from the server makes at most one event.
+// What a session tells its game. Each call of a session makes at most one of these.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "isostep/play_messages.hpp"
 
@@ -29,9 +30,13 @@ struct Loaded {
 struct Ticked {
     Tick tick = 0;
     Hash hash = 0;
+    /// Those that `SessionOptions::events` selects, in the engine's order.
+    std::vector<Event> events{};
+    /// How many more did not fit in a thin client's message. A replica has them all.
+    std::uint64_t omitted_events = 0;
     /// What entered the tick, and what came of its batches. Both are empty for a thin client.
     Frame frame{};
-    TickResult result{};
+    std::vector<Result<CreatedIds>> batch_results{};
 };
 
 /// The replica's hash is not the server's. Its world stands still until `Loaded`.
@@ -53,7 +58,7 @@ struct Ended {
 
 /// `std::monostate` means that nothing happened that a game can see. The server's three notices
 /// are passed on as they come.
-using Event =
+using SessionEvent =
     std::variant<std::monostate, event::Loaded, event::Ticked, event::Desynced, event::Ended,
                  play::DesyncNotice, play::InputRejected, play::ClockNotice>;
 

@@ -11,6 +11,14 @@ struct ServiceLimits {
     std::size_t max_worlds = 16'384;
     /// One gRPC request, and so a scene or a snapshot that is uploaded.
     std::size_t max_message_bytes = std::size_t{256} << 20U;
+    /// The encoded bytes of uploaded assets, those still on their way included.
+    std::uint64_t max_kept_asset_bytes = std::uint64_t{4} << 30U;
+    std::size_t max_kept_assets = 262'144;
+
+    // Each call that queries a world. The defaults keep its reply within 4 MiB.
+    std::size_t max_queries_per_call = 8192;
+    /// Of all its results together, though each may have one.
+    std::size_t max_hits_per_call = 32'768;
 
     // Each world.
     std::uint64_t max_ticks_per_step = 1'000'000;
@@ -20,6 +28,8 @@ struct ServiceLimits {
     std::size_t max_queued_batches = 1024;
     /// Of all the batches of one frame but the script's, encoded.
     std::size_t max_queued_bytes = std::size_t{32} << 20U;
+    /// Of assets that past frames named, held for replicas that have yet to reach those frames.
+    std::uint64_t max_held_asset_bytes = std::uint64_t{1} << 30U;
     /// Players and spectators together.
     std::size_t max_clients = 2048;
     std::size_t max_watchers = 256;
@@ -42,11 +52,14 @@ struct ServiceLimits {
     /// How much of a real-time world's time may pass with no input or hash report for a new tick.
     /// It holds for players, and for spectators once they have reported a hash.
     std::uint32_t max_idle_ms = 30'000;
+    /// How long a replica that fetches assets may acknowledge none, as when it cooks a large one.
+    /// Meanwhile this stands in for `max_idle_ms` and `max_stall_ms`.
+    std::uint32_t max_asset_wait_ms = 120'000;
 
     // Each client and watcher.
     /// What waits to be sent, beyond twice the size of its largest snapshot or message.
     std::size_t max_backlog_bytes = std::size_t{32} << 20U;
-    /// How long it may take nothing while something waits to be sent.
+    /// How long it may take nothing while something waits to be sent, or an upload send nothing.
     std::uint32_t max_stall_ms = 10'000;
 };
 

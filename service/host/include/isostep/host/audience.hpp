@@ -13,7 +13,7 @@ namespace isostep::service {
 /// The numbers are those of `isostep.v1.WorldState`.
 enum class WorldState : std::uint8_t { manual = 1, running = 2, paused = 3, failed = 4 };
 
-/// `isostep.v1.WorldInfo`.
+/// `isostep.v1.WorldInfo`, and the profile of its tick.
 struct WorldSummary {
     std::string id{};
     WorldState state = WorldState::manual;
@@ -29,6 +29,7 @@ struct WorldSummary {
     std::size_t spectator_count = 0;
     std::uint64_t desync_count = 0;
     std::string failure{};
+    Profile profile{};
 };
 
 /// A play stream. These are called on the world's turn, and must not block.

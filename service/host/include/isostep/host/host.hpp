@@ -1,6 +1,7 @@
 // Many worlds in one process, on one pool of threads. It knows no transport.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <map>
@@ -9,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "isostep/host/asset_library.hpp"
 #include "isostep/host/hosted_world.hpp"
 
 namespace isostep::service {
@@ -35,8 +37,11 @@ public:
 
     [[nodiscard]] const ServiceLimits& limits() const { return options_.limits; }
     EventLoop& loop() { return loop_; }
-    /// What a world is to be built with, and what a job may fork over.
-    Execution execution() { return {.tasks = &scheduler_.tasks()}; }
+    AssetLibrary& assets() { return assets_; }
+    /// What a world is to be built with.
+    Execution execution();
+    /// What the work of a lane may fork over.
+    TaskSystem& tasks(Lane lane) { return scheduler_.tasks(lane); }
     ClientId next_client_id() { return ++last_client_id_; }
 
     /// Whether `add` would take this id now. Ask before building a large world.
@@ -51,7 +56,11 @@ public:
 
     /// Runs slow work on threads that step no world. `refuse` gets what `work` returns
     /// or throws if that is a failure, or the limit if too much work waits already.
-    void run(std::function<Status()> work, const std::function<void(const Status&)>& refuse);
+    void run(Lane lane, std::function<Status()> work,
+             const std::function<void(const Status&)>& refuse);
+    /// Runs slow work, as above, on a save of the world's last tick.
+    void run_on_copy(HostedWorld& world, Lane lane, std::function<Status(const WorldCopy&)> work,
+                     std::function<void(const Status&)> refuse);
 
     /// Ends every world, returns when all have told their clients, and takes no more worlds. Not
     /// for a thread of the pool.
@@ -63,7 +72,9 @@ private:
     const HostOptions options_;
     std::atomic<ClientId> last_client_id_ = 0;
     std::atomic<std::uint64_t> worlds_added_ = 0;
-    std::atomic<std::size_t> unfinished_work_ = 0;
+    std::array<std::atomic<std::size_t>, lane_count> unfinished_work_{};
+    /// Before the worlds, which borrow its store.
+    AssetLibrary assets_;
     mutable std::mutex mutex_;
     std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
     bool stopping_ = false;

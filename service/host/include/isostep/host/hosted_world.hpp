@@ -12,6 +12,7 @@
 #include "isostep/host/audience.hpp"
 #include "isostep/host/command_queue.hpp"
 #include "isostep/host/event_loop.hpp"
+#include "isostep/host/mirror.hpp"
 #include "isostep/host/reply.hpp"
 #include "isostep/host/scheduler.hpp"
 #include "isostep/host/step_lock.hpp"
@@ -23,6 +24,7 @@ namespace isostep::service {
 struct Facilities {
     Scheduler& scheduler;
     EventLoop& loop;
+    AssetStore& assets;
     const ServiceLimits& limits;
     /// Takes a line about a desync or a failure, on any thread.
     const std::function<void(const std::string&)>& warn;
@@ -35,10 +37,10 @@ struct Applied {
     CreatedIds created_ids{};
 };
 
-/// All that a snapshot or a fork is made from.
+/// All that a snapshot, a fork or a mirror is made from.
 struct WorldCopy {
     Capture capture{};
-    std::shared_ptr<const Script> script{};
+    std::shared_ptr<const CheckedScript> script{};
 };
 
 /// Set it to give up a step.
@@ -56,8 +58,10 @@ public:
     /// As last published.
     [[nodiscard]] WorldSummary summary() const;
     /// Calls `query` between two steps, on this thread, which waits for a step under way. Any
-    /// number may run at once. `world` is null if it has failed.
+    /// number may run at once, but the next step waits for them. `world` is null if it has failed.
     Status read(const std::function<Status(const World* world, const AuditLog& audit)>& query);
+    /// For what may take long: turns a `copy` into a world to read.
+    Mirror& mirror() { return mirror_; }
 
     // hosted_world_calls.cpp: the backend's calls.
     void pause(const Reply<WorldSummary>& reply);
@@ -116,6 +120,7 @@ private:
     const std::string id_;
     const Facilities facilities_;
     CommandQueue queue_;
+    Mirror mirror_;
 
     /// Held to change the room's world or audit log, or `failed_`, and to read them off the turn.
     StepLock step_lock_;

@@ -9,22 +9,37 @@
 
 namespace isostep::service {
 
-/// A batch that has passed `check`. Making one cooks its hulls, so it is done off the tick. The
-/// tick cooks again those that its world lacks.
+/// What a frame's batches need in order to apply.
+struct BatchAssets {
+    /// All that they use. While these are held, the tick finds each and cooks none.
+    AssetHandles used{};
+    /// Those that they name by id, which a replica may ask for.
+    AssetHandles named{};
+};
+
+/// A batch that has passed `check`. Making one cooks its geometry, so it is done off the tick.
 class CheckedBatch {
 public:
-    static Result<CheckedBatch> make(Batch batch);
+    /// `store` must be that of the world.
+    static Result<CheckedBatch> make(Batch batch, AssetStore& store);
 
     /// About what it adds to an encoded frame.
     [[nodiscard]] std::size_t size_bytes() const { return size_bytes_; }
-    Batch release() && { return std::move(batch_); }
+    void move_into(Frame& frame, BatchAssets& assets) &&;
 
 private:
-    CheckedBatch(Batch batch, std::size_t size_bytes)
-        : batch_(std::move(batch)), size_bytes_(size_bytes) {}
+    CheckedBatch() = default;
 
     Batch batch_;
-    std::size_t size_bytes_;
+    BatchAssets assets_;
+    std::size_t size_bytes_ = 0;
+};
+
+/// A scene's script, with all that it may name.
+struct CheckedScript {
+    Script script{};
+    /// The scene's, in id order.
+    AssetHandles assets{};
 };
 
 /// The numbers are those of `isostep.v1.BatchSource`.
@@ -49,10 +64,10 @@ public:
     [[nodiscard]] Status check_room_for(const std::vector<CheckedBatch>& batches) const;
     void clear();
 
-    /// Moves the script's batches, the queue's and the step's into `frame`. Returns an outcome for
-    /// each: first those in the frame, whose results the tick is to give, then any that did not
-    /// fit, as failures.
-    std::vector<BatchOutcome> fill(Frame& frame, const Script& script,
+    /// Moves the script's batches, the queue's and the step's into `frame`, and what they need
+    /// into `assets`. Returns an outcome for each: first those in the frame, whose results the tick
+    /// is to give, then any that did not fit, as failures.
+    std::vector<BatchOutcome> fill(Frame& frame, BatchAssets& assets, const Script& script,
                                    std::vector<CheckedBatch> step_batches);
 
 private:
@@ -60,7 +75,7 @@ private:
 
     std::size_t max_count_;
     std::size_t max_bytes_;
-    std::vector<Batch> batches_;
+    std::vector<CheckedBatch> batches_;
     std::size_t bytes_ = 0;
 };
 

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "isostep/room/allowance.hpp"
+#include "isostep/room/asset_feed.hpp"
+#include "isostep/room/asset_shelf.hpp"
 #include "isostep/room/audit_log.hpp"
 #include "isostep/room/batches.hpp"
 #include "isostep/room/seating.hpp"
@@ -22,8 +24,13 @@ namespace isostep::service {
 struct RoomSetup {
     World world{};
     /// Never null. Forks share it.
-    std::shared_ptr<const Script> script = std::make_shared<const Script>();
+    std::shared_ptr<const CheckedScript> script = std::make_shared<const CheckedScript>();
     ClockOptions clock{};
+
+    /// Checks the scene and cooks its geometry. The room's batches and resets must use the store of
+    /// `execution`.
+    static Result<RoomSetup> from_scene(const Scene& scene, const Execution& execution,
+                                        const ClockOptions& clock = {});
 };
 
 struct TickRecord {
@@ -32,6 +39,7 @@ struct TickRecord {
     /// Encoded.
     std::string frame{};
     std::vector<BatchOutcome> batches{};
+    std::vector<Event> events{};
 };
 
 /// What has gathered since it was last taken.
@@ -48,7 +56,7 @@ public:
     Room(RoomSetup setup, const ServiceLimits& limits, Time now);
 
     [[nodiscard]] const World& world() const { return world_; }
-    [[nodiscard]] const std::shared_ptr<const Script>& script() const { return script_; }
+    [[nodiscard]] const std::shared_ptr<const CheckedScript>& script() const { return script_; }
     [[nodiscard]] const TickClock& clock() const { return clock_; }
     [[nodiscard]] const AuditLog& audit() const { return audit_; }
     [[nodiscard]] const BatchQueue& batches() const { return batches_; }
@@ -72,6 +80,7 @@ public:
     Status resume(Time now);
     /// Starts a new epoch from `world`, and reloads every client. For a clock that is not running.
     void reset(World world);
+    /// All who ask during one tick share one save.
     Capture capture();
 
     /// Whether the clock wants a tick now. If so, call `seal`.
@@ -84,12 +93,18 @@ public:
     RoomOutput take_output();
 
 private:
+    // A manual world can tick far faster than any limit by time, and its replicas answer every
+    // tick, perhaps long after.
+    static constexpr double requests_per_tick = 4;
+    static constexpr double max_saved_requests = 1 << 21;
+
     struct Client {
         play::ClientKind kind;
         /// 0 for a spectator.
         SeatId seat;
         Allowance requests;
         Allowance reloads;
+        EventFilter events;
         /// The latest ticks of this epoch that it has sent an input and a report for. A client that
         /// has stopped reading may go on sending, but not for later ticks.
         Tick input_tick = 0;
@@ -98,22 +113,35 @@ private:
         Duration silence{};
         /// Ticks of a real-time clock since either rose.
         std::uint64_t idle_ticks = 0;
+        AssetFeed assets{};
+        /// Ticks of a running clock since it began to fetch assets, or acknowledged some.
+        std::uint64_t fetching_ticks = 0;
+        /// A strict clock has timed out while it fetched them, and waits no more until it is done.
+        bool excused = false;
+        /// It will ask for no asset of a frame up to this.
+        Moment passed{};
         // The rest is about a replica's latest snapshot.
         std::uint32_t snapshot_number = 0;
         bool loading = false;
         bool desynced = false;
         Tick last_agreed_tick = 0;
+        /// Null once it has reported a hash.
+        std::shared_ptr<const AssetHandles> snapshot_assets{};
     };
 
     // room.cpp: the tick, and what goes to all clients.
     void announce(const TickRecord& record);
     void announce(const play::ClockNotice& notice);
+    [[nodiscard]] std::vector<ClientId> awaited_players() const;
     void drop_silent_players();
     void drop_idle_clients();
+    Status count_idle_tick(Client& client) const;
     void drop_unseated_players();
     void drop_overtaken_loaders();
-    [[nodiscard]] Packet state_packet() const;
+    [[nodiscard]] Packet state_packet(const std::vector<Event>& events = {},
+                                      const EventFilter& filter = {}) const;
     [[nodiscard]] Tick open_tick() const { return audit_.last_tick() + 1; }
+    [[nodiscard]] Moment moment() const { return {audit_.epoch(), audit_.last_tick()}; }
 
     // room_clients.cpp: what one client asks for.
     Result<SeatId> grant(ClientId id, const play::Join& join);
@@ -125,14 +153,22 @@ private:
     void send(ClientId id, Packet packet);
     void send_closed(ClientId id, play::CloseReason reason, const Status& status);
 
+    // room_assets.cpp: the assets that replicas ask for.
+    void serve_assets(ClientId id, Client& client, const play::Request& request);
+    Status queue_asset(ClientId id, Client& client, const AssetId& asset_id);
+    void release_assets();
+
     ServiceLimits limits_;
     World world_;
-    std::shared_ptr<const Script> script_;
+    std::shared_ptr<const CheckedScript> script_;
     TickClock clock_;
     AuditLog audit_;
     BatchQueue batches_;
     Seating seating_;
     SnapshotFeed feed_;
+    AssetShelf shelf_;
+    /// Of the last tick, if one has been taken.
+    std::optional<Capture> capture_;
     std::map<ClientId, Client> clients_;
     RoomOutput output_;
 };

@@ -16,6 +16,8 @@ struct Capture {
     Tick tick = 0;
     Hash hash = 0;
     std::shared_ptr<const Save> save{};
+
+    [[nodiscard]] Moment moment() const { return {epoch, tick}; }
 };
 
 struct EncodedSnapshot {
@@ -23,6 +25,8 @@ struct EncodedSnapshot {
     Tick tick = 0;
     std::size_t size_bytes = 0;
     std::vector<Packet> chunks{};
+    /// Those that it names, in id order.
+    std::shared_ptr<const AssetHandles> assets{};
 };
 
 /// The slow part of loading a replica. It touches neither the room nor its world.

@@ -12,13 +12,19 @@ namespace isostep::service {
 
 inline constexpr std::size_t max_reported_batches = 8192;
 
-struct BodySelection {
-    std::vector<BodyId> ids{};
-    bool all = false;
+/// Which parts of a world's state to report.
+struct PartSelection {
+    Selection bodies{};
+    Selection joints{};
 };
 
-/// The selected bodies that exist.
-std::vector<BodyState> select_bodies(const World& world, const BodySelection& selection);
+/// Those of a `PartSelection` that exist.
+struct Parts {
+    std::vector<BodyState> bodies{};
+    std::vector<JointState> joints{};
+};
+
+Parts select_parts(const World& world, const PartSelection& selection);
 
 /// `isostep.v1.StepWorldRequest`, decoded.
 struct StepOrder {
@@ -26,7 +32,9 @@ struct StepOrder {
     std::vector<CheckedBatch> batches{};
     std::vector<SeatInput> inputs{};
     std::optional<World> reset{};
-    BodySelection bodies{};
+    PartSelection parts{};
+    EventFilter events{};
+    bool include_profile = false;
 };
 
 struct StepReport {
@@ -35,7 +43,9 @@ struct StepReport {
     Hash hash = 0;
     std::vector<BatchOutcome> batches{};
     std::uint64_t omitted_batches = 0;
-    std::vector<BodyState> bodies{};
+    Parts parts{};
+    EventReport events{};
+    std::optional<Profile> profile{};
 };
 
 /// Fails while the room's clock is running.
@@ -46,7 +56,7 @@ public:
     /// Checks the whole order, and only then resets the room if it asks for that.
     static Result<StepRun> begin(Room& room, StepOrder order);
 
-    [[nodiscard]] bool done() const { return ticks_left_ == 0; }
+    [[nodiscard]] bool done() const { return order_.ticks == 0; }
     /// Seals one tick.
     Result<TickRecord> advance(Room& room);
     StepReport finish(const Room& room) &&;
@@ -54,10 +64,9 @@ public:
 private:
     StepRun(StepOrder order, std::map<SeatId, Input> inputs);
 
-    std::uint64_t ticks_left_;
-    std::vector<CheckedBatch> batches_;
+    /// What is left of it.
+    StepOrder order_;
     std::map<SeatId, Input> inputs_;
-    BodySelection bodies_;
     StepReport report_;
 };
 
