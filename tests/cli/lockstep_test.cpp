@@ -23,7 +23,7 @@ struct Arena {
         scene.settings.tick_rate = 360;
         const WorldClock clock{
             .clock = Clock::strict, .strict_timeout_ms = 300'000, .paused = true};
-        EXPECT_EQ(backend.create_world("arena", scene, clock).to_string(), "ok");
+        EXPECT_EQ(backend.create_world("arena", scene, clock).status().to_string(), "ok");
     }
 
     [[nodiscard]] std::string hash_at(Tick tick) const {

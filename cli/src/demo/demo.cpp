@@ -28,7 +28,7 @@ public:
     Demo(const Screen& screen, const std::string& address)
         : screen_(screen),
           match_(address, {.on_event = [this](std::size_t player,
-                                              const Event& event) { note(player, event); },
+                                              const SessionEvent& event) { note(player, event); },
                            .before_hash = [this](std::size_t player,
                                                  World& world) { tamper(player, world); }}) {}
 
@@ -40,7 +40,7 @@ private:
     void introduce() const;
     Status compare_hashes();
     void tamper(std::size_t player, World& world);
-    void note(std::size_t player, const Event& event);
+    void note(std::size_t player, const SessionEvent& event);
 
     const Screen& screen_;
     /// Said before the next row.
@@ -117,7 +117,7 @@ void Demo::tamper(std::size_t player, World& world) {
                                 world.body(ball).value().position.x));
 }
 
-void Demo::note(std::size_t player, const Event& event) {
+void Demo::note(std::size_t player, const SessionEvent& event) {
     const std::string_view name = Match::names.at(player);
     if (const auto* ticked = std::get_if<event::Ticked>(&event); ticked && player == 0) {
         inputs_applied_ += static_cast<std::size_t>(std::ranges::count_if(

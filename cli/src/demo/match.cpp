@@ -44,7 +44,8 @@ Status Match::start() {
         static_cast<std::uint32_t>(std::chrono::milliseconds(max_duration).count());
     const WorldClock clock{
         .clock = Clock::strict, .strict_timeout_ms = patience_ms, .paused = true};
-    if (Status status = backend_.create_world(world_id, make_scene(), clock); !status.ok()) {
+    if (Status status = backend_.create_world(world_id, make_scene(), clock).status();
+        !status.ok()) {
         return status;
     }
     for (std::size_t player = 0; player < names.size(); ++player) {
@@ -89,7 +90,7 @@ const Session& Match::session(std::size_t player) const { return clients_.at(pla
 
 Status Match::poll(std::size_t player) {
     Client& client = clients_[player];
-    const Event event = client.next_event(std::chrono::milliseconds(1));
+    const SessionEvent event = client.next_event(std::chrono::milliseconds(1));
     if (!client.active()) {
         return {Code::aborted, "", "lost the match: " + client.session().status().to_string()};
     }

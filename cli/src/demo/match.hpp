@@ -21,7 +21,7 @@ public:
 
     /// Hears of a player's events, and sees its world between each advance and its hash.
     struct Hooks {
-        std::function<void(std::size_t player, const Event&)> on_event;
+        std::function<void(std::size_t player, const SessionEvent&)> on_event;
         std::function<void(std::size_t player, World&)> before_hash;
     };
 
