@@ -164,6 +164,19 @@ TEST(SceneFile, APathMayHaveSpacesAndAnyScript) {
     EXPECT_EQ(file->scene().settings.substeps, 8U);
 }
 
+TEST(SceneFile, BoundsThatMeanAFloorButMakeWallsGetAWarning) {
+    const auto warnings = [](const std::string& lower) {
+        AssetStore store;
+        return SceneFile::parse("s.json", R"({"bodies": [{}, {"position": [1, 0, 1]},
+            {"type": "static"}], "settings": {"bounds": {"lower": )" +
+                                              lower + "}}}")
+            ->warnings(store);
+    };
+    EXPECT_TRUE(warnings("[-9, -9, -9]").empty());
+    const std::string warning = warnings(R"({"y": -9})").at(0).to_string();
+    EXPECT_TRUE(warning.starts_with("s.json: settings.bounds: leave 1 of the moving")) << warning;
+}
+
 TEST(Printable, SpellsOutWhatCouldCommandATerminal) {
     EXPECT_EQ(printable("a\n\x1b[2J\xC2\x9B\xFF é箱"), R"(a\x0a\x1b[2J\xc2\x9b\xff é箱)");
 }
