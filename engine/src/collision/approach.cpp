@@ -17,7 +17,23 @@ bool closes_at_contact(const Approach& approach, const Manifold& manifold) {
 
 }  // namespace
 
-Vec3 follow_approach(const Approach& approach, Manifold& manifold, std::uint32_t& cache) {
+Approach approach_of(const State& state, const PairLinks& links, const Transform& body_b,
+                     const Transform& frame) {
+    const Body& a = state.bodies[links.body_a];
+    const Body& b = state.bodies[links.body_b];
+    const Quat axes = a.rotation * frame.rotation;
+    const Vec3 carried =
+        a.linear_velocity + cross(a.angular_velocity, narrowed(world_center(b) - world_center(a)));
+    return {.center = to_child(frame, to_parent(body_b, b.center_of_mass)),
+            .step = unrotate(axes, b.linear_velocity - carried) * state.tick_seconds(),
+            .turn = unrotate(axes, b.angular_velocity - a.angular_velocity) * state.tick_seconds(),
+            .depth = min(tuning::meeting_depth_m * state.metre(),
+                         tuning::meeting_share_of_reach * state.shape_of(links.proxy_b).reach),
+            .metre = state.metre()};
+}
+
+Vec3 follow_approach(const Approach& approach, Manifold& manifold,
+                     FunctionRef<Manifold(const Vec3&)> test_at) {
     if (!closes_at_contact(approach, manifold)) {
         return {};
     }
@@ -35,9 +51,7 @@ Vec3 follow_approach(const Approach& approach, Manifold& manifold, std::uint32_t
             break;
         }
         ticks = min(ticks + (gap + approach.depth) / closing, max_ticks);
-        const Transform moved{approach.b_in_a.position + approach.step * ticks,
-                              approach.b_in_a.rotation};
-        manifold = collide(approach.a, approach.b, moved, margin, cache, approach.metre);
+        manifold = test_at(approach.step * ticks);
     }
     return approach.step * ticks;
 }

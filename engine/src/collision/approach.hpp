@@ -8,26 +8,29 @@
 #pragma once
 
 #include "collision/collide.hpp"
+#include "geometry/function_ref.hpp"
+#include "state/state.hpp"
 
 namespace isostep {
 
-/// Two shapes and how B moves in a tick, all in the frame of A.
+/// How shape B moves in a tick, in the frame of its manifold with shape A.
 struct Approach {
-    Convex a;
-    Convex b;
-    Transform b_in_a;
     /// B's centre of mass, how far it moves, and the rotation vector of the turn about it.
     Vec3 center{};
     Vec3 step{};
     Vec3 turn{};
     /// The overlap that counts as a meeting.
     float depth = 0;
-    /// In the world's unit.
     float metre = 1;
 };
 
-/// Replaces `manifold`, which `collide` gave for the shapes where they are, with that of their
-/// meeting. Returns how far B was moved for it.
-Vec3 follow_approach(const Approach& approach, Manifold& manifold, std::uint32_t& cache);
+/// `body_b` and the manifold's `frame` are seen from one point of body A.
+Approach approach_of(const State& state, const PairLinks& links, const Transform& body_b,
+                     const Transform& frame);
+
+/// Replaces `manifold`, which is of the shapes where they are, with that of their meeting. Returns
+/// how far B was moved for it. `test_at` gives the manifold with B moved so far.
+Vec3 follow_approach(const Approach& approach, Manifold& manifold,
+                     FunctionRef<Manifold(const Vec3&)> test_at);
 
 }  // namespace isostep

@@ -22,38 +22,24 @@ inline bool has_moved(const PairRecord& pair, const Transform& now, float reach)
     return distance >= pair.slack;
 }
 
-/// Adds the bodies' relative motion, given body B's pose in body A and shape A's frame.
-void add_motion(const State& state, const PairLinks& links, const Transform& b_in_a,
-                const Transform& frame_a, Approach& approach) {
-    const Body& a = state.bodies[links.body_a];
-    const Body& b = state.bodies[links.body_b];
-    const Quat axes = a.rotation * frame_a.rotation;
-    const Vec3 carried =
-        a.linear_velocity + cross(a.angular_velocity, narrowed(world_center(b) - world_center(a)));
-    approach.center = to_child(frame_a, to_parent(b_in_a, b.center_of_mass));
-    approach.step = unrotate(axes, b.linear_velocity - carried) * state.tick_seconds();
-    approach.turn = unrotate(axes, b.angular_velocity - a.angular_velocity) * state.tick_seconds();
-}
-
 /// For two convex shapes. The manifold is in the frame of shape A.
 Manifold test_in_full(const State& state, PairRecord& pair, const PairLinks& links,
                       const Transform& b_in_a) {
     const Shape& a = state.shape_of(links.proxy_a);
     const Shape& b = state.shape_of(links.proxy_b);
     const float margin = tuning::speculative_distance_m * state.metre();
-    Approach approach{.a = state.convex_of(a),
-                      .b = state.convex_of(b),
-                      .b_in_a = relative(frame_of(a), b_in_a * frame_of(b)),
-                      .depth = min(tuning::meeting_depth_m * state.metre(),
-                                   tuning::meeting_share_of_reach * b.reach),
-                      .metre = state.metre()};
-    Manifold manifold =
-        collide(approach.a, approach.b, approach.b_in_a, margin, pair.cache, state.metre());
+    const Convex convex_a = state.convex_of(a);
+    const Convex convex_b = state.convex_of(b);
+    const Transform pose = relative(frame_of(a), b_in_a * frame_of(b));
+    Manifold manifold = collide(convex_a, convex_b, pose, margin, pair.cache, state.metre());
     pair.tested_at = b_in_a;
     if (manifold.count > 0) {
-        add_motion(state, links, b_in_a, frame_of(a), approach);
-        pair.tested_at.position +=
-            rotate(a.rotation, follow_approach(approach, manifold, pair.cache));
+        const auto test_at = [&](const Vec3& shift) {
+            return collide(convex_a, convex_b, {pose.position + shift, pose.rotation}, margin,
+                           pair.cache, state.metre());
+        };
+        const Approach approach = approach_of(state, links, b_in_a, frame_of(a));
+        pair.tested_at.position += rotate(a.rotation, follow_approach(approach, manifold, test_at));
     }
     pair.slack = manifold.count == 0 ? manifold.clearance - margin : contact_slack(state, a, b);
     return manifold;

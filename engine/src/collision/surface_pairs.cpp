@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "collision/approach.hpp"
 #include "collision/contact_points.hpp"
+#include "collision/manifolds/manifold.hpp"
 #include "collision/poses.hpp"
+#include "collision/surface/near_triangle.hpp"
 #include "simulation.hpp"
 #include "tuning.hpp"
 
@@ -18,6 +21,40 @@ struct Test {
     SurfaceManifolds found;
     ManifoldFrames frames;
 };
+
+/// The nearest manifold whose normal is a sharp edge's, or one with no points.
+Manifold nearest_edge_in(const SurfaceManifolds& found) {
+    Manifold nearest;
+    for (const Manifold& manifold : std::span(found.manifolds.data(), found.count)) {
+        const ManifoldPoint& deepest = geometry::deepest_of(manifold);
+        if ((deepest.feature & geometry::sharp_feature) != 0 &&
+            deepest.separation < geometry::least_separation(nearest)) {
+            nearest = manifold;
+        }
+    }
+    return nearest;
+}
+
+/// Moves the test of a shape that closes on a sharp edge to where they meet, so that it does not
+/// hop where two surfaces join. Returns by how far.
+float meet_edge(const State& state, const PairLinks& links, const SurfaceTest& shapes, Test& test) {
+    Manifold edge = nearest_edge_in(test.found);
+    if (edge.count == 0) {
+        return 0;
+    }
+    const auto test_at = [&](const Vec3& shift) {
+        SurfaceTest moved = shapes;
+        moved.position += widened(shift);
+        test.found = collide_surface(moved);
+        return nearest_edge_in(test.found);
+    };
+    ManifoldFrames& frames = test.frames;
+    const Approach approach = approach_of(state, links, frames.body_b, frames.manifold);
+    const Vec3 shift = rotate(frames.manifold.rotation, follow_approach(approach, edge, test_at));
+    frames.manifold.position += shift;
+    frames.body_b.position += shift;
+    return length(shift);
+}
 
 Test test_in_full(const Simulation& simulation, PairRecord& pair, const PairLinks& links) {
     const State& state = simulation.state;
@@ -35,15 +72,19 @@ Test test_in_full(const Simulation& simulation, PairRecord& pair, const PairLink
         to_local({widened(a.position), a.rotation},
                  widened(pair.tested_at.position) + widened(shape_b.position));
     const float margin = tuning::speculative_distance_m * state.metre();
-    const Test test{
-        collide_surface({state.surface_of(a), state.convex_of(b), position,
-                         conjugate(a.rotation) * shape_b.rotation, margin, state.metre()}),
-        {{shape_b.position, a.rotation}, body_b}};
+    const SurfaceTest shapes{state.surface_of(a),
+                             state.convex_of(b),
+                             position,
+                             conjugate(a.rotation) * shape_b.rotation,
+                             margin,
+                             state.metre()};
+    Test test{collide_surface(shapes), {{shape_b.position, a.rotation}, body_b}};
+    const float shift = meet_edge(state, links, shapes, test);
 
     const float rounding = length(pair.tested_at.position) * 0x1p-22F;
     pair.slack =
         (test.found.count == 0 ? test.found.clearance - margin : contact_slack(state, a, b)) -
-        rounding;
+        rounding - shift;
     return test;
 }
 

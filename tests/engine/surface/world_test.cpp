@@ -91,6 +91,19 @@ TEST(Surfaces, FrictionlessBodiesGlideOverInnerEdgesSeamsAndBuriedWalls) {
     }
 }
 
+TEST(Surfaces, FrictionlessBodiesGlideFromOneSurfaceToTheNext) {
+    BodyDef tiles = terrain(terrains::field(2, 1));
+    tiles.shapes.resize(8, tiles.shapes[0]);
+    for (std::size_t tile = 0; tile < tiles.shapes.size(); ++tile) {
+        tiles.shapes[tile].position.x = 2 * static_cast<float>(tile) - 8;
+    }
+    for (const BodyDef& body : each_kind({-7, 0.5, 0}, {.friction = 0})) {
+        for (const float speed : {0.7F, 2.9F, 6.37F}) {
+            expect_glides(tiles, moving(body, {speed, 0, 0}));
+        }
+    }
+}
+
 TEST(Surfaces, AFrictionlessBodyKeepsItsEnergyOverAGentleHill) {
     const auto hill = [](float x, float z) { return -0.01F * (x * x + z * z); };
     for (const BodyDef& body : each_kind({-5, 0.26, 0.1}, {.friction = 0})) {

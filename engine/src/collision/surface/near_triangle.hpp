@@ -11,6 +11,9 @@ namespace isostep::geometry {
 
 using Corners = std::array<Vec3d, 3>;
 
+/// Set in the feature of a point on a sharp edge or corner, which a moving shape may yet pass.
+inline constexpr std::uint32_t sharp_feature = 1U << 31U;
+
 struct NearTriangle {
     /// Anticlockwise about the normal.
     Corners corners{};
@@ -34,9 +37,12 @@ struct NearTriangle {
         return lean_rad > 0 && cosine >= 1 - lean_rad * lean_rad / 2 - rounding;
     }
 
+    /// For a point whose normal is that of an edge or a corner.
+    [[nodiscard]] std::uint32_t edge_mark() const { return sharp ? sharp_feature : 0; }
+
     /// Tells a feature of this triangle from the same feature of another.
     [[nodiscard]] std::uint32_t own(std::uint32_t feature) const {
-        return feature ^ ((index + 1) * 0x9e3779b1U);
+        return feature ^ (((index + 1) * 0x9e3779b1U) >> 1U);
     }
 };
 

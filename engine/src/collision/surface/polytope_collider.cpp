@@ -119,7 +119,9 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
     if (climb <= level_climb) {
         if (cosine < facing_cosine || !is_underfoot(meeting, touch)) {
             for (std::uint32_t index = 0; index < manifold.count; ++index) {
-                add(meeting, manifold.normal, manifold.points[index]);
+                ManifoldPoint point = manifold.points[index];
+                point.feature |= meeting.near->edge_mark();
+                add(meeting, manifold.normal, point);
             }
         }
         return;

@@ -138,7 +138,7 @@ void RoundCollider::add_edge_points(const NearTriangle& triangle) const {
     Manifold manifold = contact.finish({closest.on_b, distance});
     for (std::uint32_t index = 0; index < manifold.count; ++index) {
         ManifoldPoint& each = manifold.points[index];
-        each.feature = triangle.own(vertex_feature | each.feature);
+        each.feature = triangle.own(vertex_feature | each.feature) | triangle.edge_mark();
         patches_->add(manifold.normal, each, triangle.material);
     }
 }
