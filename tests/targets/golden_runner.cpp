@@ -8,6 +8,7 @@
 #include "example_scene.hpp"
 #include "isostep/bench/mixed_pile.hpp"
 #include "isostep/world.hpp"
+#include "playground.hpp"
 
 namespace isostep::test {
 namespace {
@@ -29,7 +30,7 @@ Hash chain(Hash digest, Hash next) {
 /// Chains the hash of every tick. Halfway, the world goes through a snapshot.
 Hash digest_of_run(const Scene& scene, Tick ticks, Simd simd) {
     const Execution execution{.simd = simd};
-    const Script script(scene.script);
+    const Script script(scene);
     World world = value_of(World::create(scene, execution));
     Hash digest = chain(0, world.hash());
     for (Tick tick = 1; tick <= ticks; ++tick) {
@@ -65,6 +66,7 @@ void print_golden_hashes() {
     print_line("mixed_pile_1000", bench::mixed_pile(1000, 1), 240);
     // Long enough for its bodies to fall asleep.
     print_line("mixed_pile_24", bench::mixed_pile(24, 2), 900);
+    print_line("playground", playground(), 600);
 }
 
 }  // namespace

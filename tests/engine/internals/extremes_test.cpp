@@ -7,6 +7,7 @@
 
 #include "isostep/testing.hpp"
 #include "isostep/world.hpp"
+#include "targets/playground.hpp"
 
 namespace isostep {
 namespace {
@@ -35,7 +36,23 @@ public:
         if (one_in(3)) {
             body.center_of_mass = vector(size());
         }
+        if (one_in(5)) {
+            body.locks = {one_in(2), one_in(2), one_in(2), one_in(2), one_in(2), one_in(2)};
+        }
+        body.bullet = one_in(4);
+        body.fast_spin = one_in(4);
         return body;
+    }
+
+    /// Between two of the bodies 1 to `bodies`.
+    JointDef joint(BodyId bodies) {
+        const std::vector<JointKind> kinds = test::joint_kinds();
+        const auto a = static_cast<BodyId>(engine_() % bodies);
+        return {.body_a = 1 + a,
+                .body_b = 1 + (a + 1 + static_cast<BodyId>(engine_() % (bodies - 1))) % bodies,
+                .kind = kinds[engine_() % kinds.size()],
+                .frame_a = {vector(one_in(3) ? size() : 1)},
+                .collide = one_in(2)};
     }
 
 private:
@@ -52,6 +69,10 @@ private:
     }
 
     Geometry geometry() {
+        if (one_in(6)) {
+            const float radius = of_any_order(0.01, 1000);
+            return Cone{radius, radius * of_any_order(0.1, 10), 5};
+        }
         if (one_in(3)) {
             return Sphere{size()};
         }
@@ -63,18 +84,24 @@ private:
         return {.geometry = geometry(),
                 .position = one_in(3) ? vector(size()) : Vec3{},
                 .density = of_any_order(limits::min_density_kg_m3, limits::max_density_kg_m3),
-                .material = {of_any_order(0.01, limits::max_friction), one_in(3) ? 1.0F : 0.0F}};
+                .material = {of_any_order(0.01, limits::max_friction), one_in(3) ? 1.0F : 0.0F,
+                             one_in(3) ? of_any_order(0.01, limits::max_friction) : 0,
+                             one_in(5) ? velocity() : Vec3{}},
+                .sensor = one_in(8)};
     }
 
     std::mt19937 engine_;
 };
 
 TEST(Extremes, EveryStateLoadsFromItsSnapshotAndStepsAlikeOnEveryWidth) {
-    // In 288, rounding makes a point's response negative.
-    for (std::uint32_t seed = 200; seed <= 300; ++seed) {
+    for (std::uint32_t seed = 0; seed < 150; ++seed) {
         WildBodies bodies(seed);
-        Scene scene{.bodies = {{.type = BodyType::static_body, .shapes = {{Box{{50, 0.5F, 50}}}}}}};
+        Scene scene{
+            .bodies = {{.type = BodyType::static_body,
+                        .shapes = {{Box{{50, 0.5F, 50}}}, {test::bowl(), {-8, 0.6F, -8}}}}}};
         std::generate_n(std::back_inserter(scene.bodies), 12, [&] { return bodies.next(); });
+        std::generate_n(std::back_inserter(scene.joints), seed % 2 * 8,
+                        [&] { return bodies.joint(13); });
         World wide = *World::create(scene);
         World reloaded = *World::create(scene, {.simd = Simd::scalar});
         while (wide.tick() < 12) {

@@ -22,7 +22,9 @@ void list_numbers(T& value, std::vector<Bytes>& all) {
     if constexpr (IsMessage<T>) {
         for_each_field<T>([&](const auto& each) { list_numbers(value.*each.member, all); });
     } else if constexpr (IsOptional<T>) {
-        list_numbers(value.value(), all);
+        if (value) {
+            list_numbers(*value, all);
+        }
     } else if constexpr (IsVariant<T>) {
         std::visit([&](auto& chosen) { list_numbers(chosen, all); }, value);
     } else if constexpr (IsNumber<T>) {
@@ -34,7 +36,7 @@ void list_numbers(T& value, std::vector<Bytes>& all) {
     }
 }
 
-/// Every number of one record of each kind.
+/// Every number of one record of each kind, and of a mesh and a contact on it.
 std::vector<Bytes> numbers_of(SnapshotContents& contents) {
     std::vector<Bytes> all;
     list_numbers(contents.header, all);
@@ -46,6 +48,11 @@ std::vector<Bytes> numbers_of(SnapshotContents& contents) {
     list_numbers(contents.proxies.at(0), all);
     list_numbers(contents.pairs.at(0), all);
     list_numbers(contents.contacts.at(0), all);
+    list_numbers(contents.contacts.back(), all);
+    list_numbers(contents.shapes.at(contents.shapes.size() - 3), all);
+    list_numbers(contents.joints.at(0), all);
+    list_numbers(contents.joint_loads.at(0), all);
+    list_numbers(contents.overlaps.at(0), all);
     return all;
 }
 
@@ -75,7 +82,8 @@ TEST_F(SnapshotRecords, WildValuesThatPassTheChecksStepToAStateThatLoads) {
         // The top bit of a float's exponent.
         number.back() ^= std::byte{0x40};
         Simulation simulation;
-        if (validate(contents).ok() && rebuild(contents, {}, 0, simulation).ok()) {
+        if (validate(contents).ok() &&
+            rebuild(contents, simulation.asset_sources(), 0, simulation).ok()) {
             step(simulation);
             step(simulation);
             const Status status = world.load(encode_snapshot(contents_of(simulation.state)));
@@ -97,7 +105,14 @@ TEST_F(SnapshotRecords, RecordsThatDoNotFitTogetherAreNamed) {
         {"snapshot.shapes[3].kind", [](Contents& c) { c.assets.clear(); }},
         {"snapshot.assets[0]", [](Contents& c) { c.assets[0].content.back() ^= 1; }},
         {"snapshot.proxies", [](Contents& c) { c.proxies.pop_back(); }},
-        {"snapshot.seats[0].body_id", [](Contents& c) { c.seats[0].body_id = 100; }},
+        {"snapshot.seats[0].body_id", [](Contents& c) { c.seats[0].body_id = 999; }},
+        {"snapshot.shapes[0].source", [](Contents& c) { c.shapes[0].child = 1; }},
+        {"snapshot.joints[0].body_b", [](Contents& c) { c.joints[0].body_b = 999; }},
+        {"snapshot.joints[0]", [](Contents& c) { c.joints[0].body_b = 102; }},
+        {"snapshot.joint_loads", [](Contents& c) { c.joint_loads.pop_back(); }},
+        {"snapshot.overlaps[0]", [](Contents& c) { c.overlaps[0].shape_a = 0; }},
+        {"snapshot.contacts[0].manifold", [](Contents& c) { c.contacts = {c.contacts.back()}; }},
+        {"snapshot.contacts[0]", [](Contents& c) { c.contacts[0].material = 1; }},
         {"snapshot.pairs[0]", [](Contents& c) { c.pairs = {c.contacts[0].pair}; }},
         {"snapshot.contacts[0]", [](Contents& c) { c.contacts[0].pair.shape_b = 77; }},
         {"snapshot.contacts[1]",
@@ -122,8 +137,8 @@ TEST_F(SnapshotRecords, OneOfAnotherSimulationVersionKeepsItsDurableStateAndRuns
     contents.contacts[0].color = 60;
     contents.contacts[0].point_count = 6;
     World loaded = *World::from_snapshot(encode_snapshot(contents));
-    for (const Section section :
-         {Section::header, Section::names, Section::shapes, Section::seats}) {
+    for (const Section section : {Section::header, Section::names, Section::shapes, Section::seats,
+                                  Section::joints, Section::overlaps}) {
         EXPECT_EQ(loaded.hash(section), world.hash(section));
     }
     EXPECT_EQ(loaded.contacts().size(), world.contacts().size());

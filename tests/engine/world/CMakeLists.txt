@@ -13,7 +13,6 @@ isostep_add_test(world
     determinism_test.cpp
     frame_test.cpp
     hash_test.cpp
-    history_test.cpp
     mass_test.cpp
     motion_test.cpp
     rollback_test.cpp

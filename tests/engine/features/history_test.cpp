@@ -1,85 +1,23 @@
-// Random commands, with random saves, restores and snapshot loads, against a straight run.
+// Random commands, with random saves, restores, snapshot loads and executions, against a straight
+// run.
 #include <rapidcheck.h>
 
-#include <random>
+#include <set>
 
-#include "fixtures.hpp"
-#include "isostep/bench/mixed_pile.hpp"
 #include "isostep/testing.hpp"
+#include "observed.hpp"
+#include "random_commands.hpp"
+#include "targets/playground.hpp"
 
 namespace isostep::test {
 namespace {
 
-constexpr BodyId pile_size = 10;
-constexpr BodyId paddle_id = pile_size + 2;
-
-/// Draws commands on a few ids, so that many refer to a body that is gone or of the wrong type.
-class RandomCommands {
-public:
-    explicit RandomCommands(std::uint32_t seed) : generator_(seed) {}
-
-    std::uint32_t below(std::uint32_t count) { return generator_() % count; }
-
-    Command next() {
-        const BodyId id = 1 + below(paddle_id + 4);
-        const Vec3 v{number(), number(), number()};
-        const Position place{v.x, 1.5 + v.y, v.z};
-        const float share = (v.x + 1) / 2;
-        switch (below(14)) {
-            case 0:
-            case 1:
-                return body(place);
-            case 2:
-                return DestroyBody{id};
-            case 3:
-                return TeleportBody{id, place, Quat{v.x, v.y, v.z, 1}};
-            case 4:
-                return SetVelocity{id, v, v};
-            case 5:
-                return SetKinematicTarget{paddle_id, place};
-            case 6:
-                return ApplyForce{id, (5000 * v).as<float>(), place};
-            case 7:
-                return ApplyImpulse{id, (500 * v).as<float>(), {}, v};
-            case 8:
-                return ChangeBody{.id = id, .name = std::to_string(v.y), .mass = 50 + 500 * share};
-            case 9:
-                return ChangeShape{id, 0, 500 + 500 * share, share, share / 2};
-            case 10:
-                return ChangeShape{.body_id = id, .filter = Filter{1 + below(2), 1 + below(3)}};
-            case 11:
-                return ChangeSettings{Vec3{v.x, -10, v.z}, below(4) != 0};
-            case 12:
-                return SeatDef{0, id, Controller{ForceController{100, 10}}};
-            default:
-                return DestroySeat{1 + below(3)};
-        }
-    }
-
-private:
-    float number() { return static_cast<float>(below(2001)) / 1000 - 1; }
-
-    BodyDef body(const Position& place) {
-        const std::vector<BodyDef> models = bench::mixed_pile(4, below(3)).bodies;
-        BodyDef def{.position = place, .shapes = models[below(4)].shapes, .sleep_speed = 1};
-        def.id = below(2) * below(paddle_id + 4);
-        def.type = below(5) == 0 ? BodyType::static_body : BodyType::dynamic;
-        if (below(3) == 0) {
-            def.shapes.push_back({Sphere{0.3F}, {0.5F, 0, 0}});
-        }
-        return def;
-    }
-
-    std::mt19937 generator_;
-};
-
 World new_world() {
-    Scene scene = bench::mixed_pile(pile_size, 1);
+    Scene scene = playground();
     // Bodies that sleep early make short runs rich in sleeping and waking.
     for (BodyDef& body : scene.bodies) {
         body.sleep_speed = 1;
     }
-    scene.bodies.push_back(typed(BodyType::kinematic, ball(paddle_id, {0, 6, 0})));
     return must(World::create(scene));
 }
 
@@ -93,7 +31,7 @@ std::string play(World& world, std::uint32_t seed) {
     }
     frame.batches.resize(random.below(4));
     for (Batch& batch : frame.batches) {
-        for (std::uint32_t count = 1 + random.below(2); count > 0; --count) {
+        for (std::uint32_t count = 1 + random.below(3); count > 0; --count) {
             batch.commands.push_back(random.next());
         }
     }
@@ -101,8 +39,10 @@ std::string play(World& world, std::uint32_t seed) {
     for (const Result<CreatedIds>& batch : must(world.advance(frame)).batches) {
         seen += batch.ok() ? ::testing::PrintToString(*batch) : batch.status().to_string();
     }
-    for (const Hash hash : record(world, random.below(4) == 0 ? 45 : random.below(4))) {
-        seen += " " + to_hex(hash);
+    seen += observe(world);
+    for (Tick left = random.below(5) == 0 ? 40 : random.below(4); left > 0; --left) {
+        world.step();
+        seen += left < 4 ? observe(world) : to_hex(world.hash());
     }
     return seen;
 }
@@ -141,6 +81,14 @@ void disturb(World& world, const Save& save, std::uint32_t choice) {
     }
 }
 
+Execution some_execution(std::uint32_t choice) {
+    static ThreadPool two(2);
+    static ThreadPool five(5);
+    const std::array<TaskSystem*, 3> pools{nullptr, &two, &five};
+    const std::vector<Simd> widths = available_simd();
+    return {pools[choice % pools.size()], widths[choice / pools.size() % widths.size()]};
+}
+
 /// A turn is the seed of its frame, and the choice of what disturbs the world before it.
 using Turns = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
@@ -158,13 +106,14 @@ void disturbed_run_matches_straight_run() {
         const std::uint32_t choice = turns[now].second;
         world.save(saves[now % saves.size()]);
         disturb(world, saves[now % saves.size()], choice);
+        RC_ASSERT(world.set_execution(some_execution(choice >> 8U)).ok());
         const std::size_t from =
             now - std::min(now, choice % 5 == 0 ? choice / 5 % saves.size() : 0);
         if (from != now) {
             world.restore(saves[from % saves.size()]);
         }
         for (std::size_t turn = from; turn <= now; ++turn) {
-            RC_ASSERT(play(world, turns[turn].first) == seen[turn]);
+            RC_ASSERT((play(world, turns[turn].first) == seen[turn]));
         }
         RC_ASSERT(sum_of_sections(world) == world.hash());
     }
@@ -174,6 +123,24 @@ void disturbed_run_matches_straight_run() {
 
 TEST(History, NoMixOfSavesRestoresAndLoadsChangesARunOfRandomCommands) {
     EXPECT_TRUE(rc::check(disturbed_run_matches_straight_run));
+}
+
+TEST(History, TheRandomCommandsReachEveryActionAndEveryEvent) {
+    std::set<std::size_t> actions;
+    std::set<EventKind> events;
+    RandomCommands random(1);
+    World world = new_world();
+    while (world.tick() < 600) {
+        const Command next = random.next();
+        if (world.apply({{next}}).ok()) {
+            actions.insert(next.action.index());
+        }
+        for (const Event& event : events_of(world, 1)) {
+            events.insert(event.kind);
+        }
+    }
+    EXPECT_EQ(actions.size(), std::variant_size_v<Command::Action> - 1);
+    EXPECT_EQ(events.size(), static_cast<std::size_t>(EventKind::sleep));
 }
 
 }  // namespace
