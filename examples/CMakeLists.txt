@@ -4,6 +4,7 @@ function(isostep_add_example name library)
   target_link_libraries(${name} PRIVATE ${library})
 endfunction()
 
+isostep_add_example(bodies isostep::engine)
 isostep_add_example(drop_ball isostep::engine)
 isostep_add_example(joints isostep::engine)
 isostep_add_example(queries isostep::engine)
