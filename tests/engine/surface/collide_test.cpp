@@ -169,6 +169,29 @@ TEST_P(OnSurface, AShapeThatIsSunkIsPushedBackTheWayItCame) {
     }
 }
 
+TEST_P(OnSurface, ExtremeSizesAndScalesGiveFiniteContacts) {
+    for (std::uint32_t trial = 0; trial < 400; ++trial) {
+        SCOPED_TRACE(trial);
+        samples::Random random(trial);
+        const auto any_size = [&] { return std::pow(10.0F, random.between(-4, 4)); };
+        const CookedSurface cooked = *cook_surface(random_mesh(random, trial % 3));
+        const float size = std::pow(10.0F, random.between(-2, 4));
+        const samples::Shape shape = random.shape(GetParam(), size);
+        const SurfaceManifolds found =
+            collide_surface({{cooked.surface.get(), {any_size(), -any_size(), any_size()}},
+                             shape,
+                             widened(random.within(trial % 5 == 0 ? 0 : size)),
+                             trial % 2 == 0 ? random.rotation() : Quat{},
+                             margin});
+        ASSERT_TRUE(std::isfinite(found.clearance));
+        for_each_point(found, [&](const Vec3& normal, const ManifoldPoint& point) {
+            ASSERT_NEAR(length(normal), 1, 1e-4);
+            ASSERT_LT(length(point.position), 4 * size + margin);
+            ASSERT_LT(abs(point.separation), 4 * size + margin);
+        });
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kinds, OnSurface,
                          ::testing::Values(ShapeKind::sphere, ShapeKind::capsule, ShapeKind::box,
                                            ShapeKind::hull));

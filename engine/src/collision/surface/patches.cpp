@@ -1,6 +1,7 @@
 #include "collision/surface/patches.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace isostep::geometry {
 namespace {
@@ -10,10 +11,16 @@ constexpr float alike_cosine = 0.9986F;
 /// When there are too many patches, those within 30 degrees may still merge.
 constexpr float crowded_cosine = 0.866F;
 
-float distance_squared_to(const Vec3& point, const Vec3& start, const Vec3& end) {
+/// Lowers each of the squared distances to that of its point from a line, which has a length.
+void lower_to_line(std::span<const ManifoldPoint> points, const Vec3& start, const Vec3& end,
+                   float* distances_squared) {
     const Vec3 span = end - start;
-    const float fraction = clamp(dot(point - start, span) / length_squared(span), 0.0F, 1.0F);
-    return length_squared(point - start - span * fraction);
+    const Vec3 per_span = span * (1 / length_squared(span));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const Vec3 offset = points[i].position - start;
+        const Vec3 aside = offset - span * clamp(dot(offset, per_span), 0.0F, 1.0F);
+        distances_squared[i] = min(distances_squared[i], length_squared(aside));
+    }
 }
 
 /// A later point must be clearly deeper, so that rounding does not choose among level ones.
@@ -46,6 +53,16 @@ void Patches::add(const Vec3& normal, const ManifoldPoint& point, std::uint8_t m
 }
 
 void Patches::add_to(Patch& patch, const ManifoldPoint& point) const {
+    // Triangles that share an edge or a corner give the same point, and mostly come in turn.
+    constexpr std::size_t recent = 6;
+    for (std::size_t i = std::max(patch.points.size(), recent) - recent; i < patch.points.size();
+         ++i) {
+        const ManifoldPoint& known = patch.points[i];
+        if (length_squared(known.position - point.position) <= 4 * tolerance_ * tolerance_ &&
+            known.separation <= point.separation + tolerance_ / 8) {
+            return;
+        }
+    }
     if (patch.points.full()) {
         reduce(patch.points);
     }
@@ -68,14 +85,12 @@ void Patches::reduce(Points& points) const {
     }
     std::size_t count = 1;
     while (count < kept.size()) {
+        for (std::size_t other = 0; other + 1 < count; ++other) {
+            lower_to_line({points.begin(), points.size()}, kept[other].position,
+                          kept[count - 1].position, distances_squared.begin());
+        }
         float to_beat = 0;
         for (std::size_t i = 0; i < points.size(); ++i) {
-            for (std::size_t other = 0; other + 1 < count; ++other) {
-                distances_squared[i] =
-                    min(distances_squared[i],
-                        distance_squared_to(points[i].position, kept[other].position,
-                                            kept[count - 1].position));
-            }
             const float score = distances_squared[i] * weights[i];
             if (distances_squared[i] > 4 * tolerance_ * tolerance_ && score > to_beat) {
                 kept[count] = points[i];

@@ -34,6 +34,13 @@ Vec3 moved_along_edge(const LocalTriangle& triangle, const Vec3& point, const Ve
     return point;
 }
 
+/// Whether the shape reaches about as far above its deepest point's triangle as below it. Then it
+/// is sunk there, and not lying on the far side.
+bool stands_in(const PolytopeView& shape, const Footprint& footprint, const Vec3& up) {
+    const float depth = -footprint.least_height();
+    return depth > 0 && shape.height_of(footprint.lowest() + up * (2 * depth)) < depth / 2;
+}
+
 /// The rounding in what is computed from the triangle's corners.
 float noise_of(const LocalTriangle& triangle) {
     const auto& [a, b, c] = triangle.corners;
@@ -79,11 +86,14 @@ void PolytopeCollider::collide(const NearTriangle& triangle) const {
     const float gap = max(plane_gap, outside.value);
     const bool deep = (footprint.points().empty() ? gap : footprint.least_height()) < -graze_;
     const Meeting meeting{&triangle, &local, &footprint, plane_gap, deep};
-    if (deep || (triangle.sharp && footprint.least_height() > plane_gap + allowance_.tolerance)) {
+    const bool settled = triangle.sharp
+                             ? !deep && footprint.least_height() <= plane_gap + allowance_.tolerance
+                             : !deep || stands_in(*shape_, footprint, plane.normal);
+    if (!settled) {
         collide_in_full(meeting);
     } else {
         patches_->note_gap(gap);
-        add_footprint(meeting, false);
+        add_footprint(meeting, deep);
     }
 }
 
