@@ -3,7 +3,6 @@
 #include "geometry/segment.hpp"
 
 namespace isostep::geometry {
-namespace {
 
 Vec3d nearest_on(const Corners& corners, const Vec3d& point) {
     const Vec3d normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
@@ -21,8 +20,6 @@ Vec3d nearest_on(const Corners& corners, const Vec3d& point) {
                    : point - normal * (dot(normal, point - corners[0]) / length_squared(normal));
 }
 
-}  // namespace
-
 void for_each_through(const SurfaceTest& test, const Vec3d& point, double radius,
                       FunctionRef<void(const Corners&, const Vec3d& nearest)> visit) {
     const Vec3d place = test.position + point;
@@ -38,14 +35,14 @@ void for_each_through(const SurfaceTest& test, const Vec3d& point, double radius
 }
 
 double climb_at(const SurfaceTest& test, const Vec3d& point, const Vec3d& direction,
-                const Probe& probe) {
+                double tolerance) {
     // A point that is pulled this far and then put back on a triangle has gone up its steepest way.
-    const Vec3d pull = direction * (1000 * probe.radius);
+    const Vec3d pull = direction * (1000 * tolerance);
     double steepest = 0;
-    for_each_through(test, point, probe.radius, [&](const Corners& corners, const Vec3d& start) {
+    for_each_through(test, point, tolerance, [&](const Corners& corners, const Vec3d& start) {
         const Vec3d step = nearest_on(corners, start + pull) - start;
         const double climb = dot(step, direction);
-        if (climb > probe.least_climb) {
+        if (climb > tolerance) {
             steepest = max(steepest, climb / length(step));
         }
     });

@@ -46,20 +46,16 @@ struct NearTriangle {
     }
 };
 
+Vec3d nearest_on(const Corners& corners, const Vec3d& point);
+
 /// Visits each triangle that passes within `radius` of `point`, with its nearest point.
 void for_each_through(const SurfaceTest& test, const Vec3d& point, double radius,
                       FunctionRef<void(const Corners&, const Vec3d& nearest)> visit);
-
-/// How near a triangle must pass to count, and by how much it must climb.
-struct Probe {
-    double radius = 0;
-    double least_climb = 0;
-};
 
 /// The steepest that the surface climbs along the unit `direction` from `point`, as a sine. At 0
 /// the point is a peak that way, so it can touch with that normal. This needs no adjacency, so it
 /// holds at T-junctions, unwelded seams and where triangles cross.
 double climb_at(const SurfaceTest& test, const Vec3d& point, const Vec3d& direction,
-                const Probe& probe);
+                double tolerance);
 
 }  // namespace isostep::geometry

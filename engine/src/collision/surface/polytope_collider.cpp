@@ -84,7 +84,8 @@ void PolytopeCollider::collide(const NearTriangle& triangle) const {
     const LocalTriangle local(triangle, placement_, plane);
     const Footprint footprint(local, {shape_, face}, allowance_.overhang());
     const float gap = max(plane_gap, outside.value);
-    const bool deep = (footprint.points().empty() ? gap : footprint.least_height()) < -graze_;
+    const bool deep =
+        (footprint.least_height() > allowance_.margin ? gap : footprint.least_height()) < -graze_;
     const Meeting meeting{&triangle, &local, &footprint, plane_gap, deep};
     const bool settled = triangle.sharp
                              ? !deep && footprint.least_height() <= plane_gap + allowance_.tolerance
@@ -93,7 +94,7 @@ void PolytopeCollider::collide(const NearTriangle& triangle) const {
         collide_in_full(meeting);
     } else {
         patches_->note_gap(gap);
-        add_footprint(meeting, deep);
+        add_footprint(meeting, deep, plane_gap);
     }
 }
 
@@ -116,16 +117,19 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
                         abs(height - deepest.separation) <= 2 * allowance.tolerance;
     const bool low_step = meeting.plane_gap > -graze_ && abs(cosine) < sideways_cosine;
     if (agrees || low_step) {
-        add_footprint(meeting, meeting.deep);
+        add_footprint(meeting, meeting.deep, meeting.plane_gap);
         return;
     }
 
-    const Vec3 touch = deepest.position - manifold.normal * deepest.separation;
+    const Vec3 beside =
+        placement_.rotation * (deepest.position - manifold.normal * deepest.separation);
+    const Vec3 touch =
+        placement_.unrotate(narrowed(nearest_on(meeting.near->corners, widened(beside))));
     const Vec3 probed =
         moved_along_edge(triangle, touch, manifold.normal, shape_->centre, 2 * graze_);
-    const double climb = climb_at(*test_, widened(placement_.rotation * probed),
-                                  widened(placement_.rotation * manifold.normal),
-                                  {allowance.tolerance, allowance.tolerance});
+    const double climb =
+        climb_at(*test_, widened(placement_.rotation * probed),
+                 widened(placement_.rotation * manifold.normal), allowance.tolerance);
     if (climb <= level_climb) {
         if (cosine < facing_cosine || !is_underfoot(meeting, touch)) {
             for (std::uint32_t index = 0; index < manifold.count; ++index) {
@@ -141,24 +145,26 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
     const bool goes_on = climb >= onward_climb;
     const bool sunk = deepest.separation < 0 &&
                       (goes_on || (height >= 4 * deepest.separation && cosine > -onward_climb));
-    if (meeting.deep && !sunk) {
+    if (!sunk &&
+        (meeting.deep || height < min(4 * deepest.separation, 0.0F) - allowance.tolerance)) {
         return;
     }
-    if (!meeting.footprint->points().empty()) {
-        add_footprint(meeting, meeting.deep || goes_on);
+    if (height <= allowance_.margin) {
+        add_footprint(meeting, meeting.deep || goes_on,
+                      deepest.separation < 0 ? 1.5F * deepest.separation : 0);
     } else if (meeting.deep && !is_underfoot(meeting, touch)) {
         add(meeting, triangle.plane.normal, deepest);
     }
 }
 
-void PolytopeCollider::add_footprint(const Meeting& meeting, bool forced) const {
+void PolytopeCollider::add_footprint(const Meeting& meeting, bool forced, float floor) const {
     const Footprint& footprint = *meeting.footprint;
     if (footprint.least_height() > allowance_.margin || is_underfoot(meeting, footprint.lowest())) {
         return;
     }
     const Plane& plane = meeting.triangle->plane;
     for (const ClippedFace::Point& point : footprint.points()) {
-        const float height = plane.height_of(point.position);
+        const float height = max(plane.height_of(point.position), floor);
         if (height > allowance_.margin) {
             continue;
         }
@@ -195,8 +201,7 @@ bool PolytopeCollider::is_underfoot(const Meeting& meeting, const Vec3& point) c
         found = found || (abs(dot(plane.normal, riser.plane.normal)) < sideways_cosine &&
                           shape_->extent_along(-plane.normal) + plane.offset < graze_ &&
                           std::all_of(riser.corners.begin(), riser.corners.end(), is_below) &&
-                          climb_at(*test_, nearest, up,
-                                   {allowance_.tolerance, allowance_.tolerance}) < onward_climb);
+                          climb_at(*test_, nearest, up, allowance_.tolerance) < onward_climb);
     };
     for_each_through(*test_, widened(placement_.rotation * foot), graze_, try_top);
     return found;

@@ -76,8 +76,9 @@ private:
     }
 
     void collide_in_full(const Meeting& meeting) const;
-    /// If `forced`, points that overlap count whatever their own normals.
-    void add_footprint(const Meeting& meeting, bool forced) const;
+    /// If `forced`, points that overlap count whatever their own normals. None is taken to be lower
+    /// than `floor`.
+    void add_footprint(const Meeting& meeting, bool forced, float floor) const;
     [[nodiscard]] bool is_underfoot(const Meeting& meeting, const Vec3& point) const;
     /// Takes the shape's frame.
     void add(const Meeting& meeting, const Vec3& normal, ManifoldPoint point) const;

@@ -123,14 +123,20 @@ void RoundCollider::add_edge_points(const NearTriangle& triangle) const {
         return;
     }
     const Vec3d point = edge.at(closest.on_a);
-    const Vec3d normal = (shape_.core.at(closest.on_b) - point) * (1 / distance);
+    const Vec3d on_core = shape_.core.at(closest.on_b);
+    const Vec3d normal = (on_core - point) * (1 / distance);
     if (!triangle.sharp &&
         !triangle.trusts(static_cast<float>(abs(dot(normal, triangle.normal))))) {
         return;
     }
-    constexpr double level = 1e-4;
-    if (climb_at(*test_, point, normal, {allowance_.tolerance, level * allowance_.tolerance}) >
-        level) {
+    // The edge is hidden if a triangle that meets it there comes nearer.
+    constexpr double clearly = 1 - 1e-8;
+    bool hidden = false;
+    for_each_through(*test_, point, allowance_.tolerance, [&](const Corners& other, const Vec3d&) {
+        hidden = hidden ||
+                 length_squared(nearest_on(other, on_core) - on_core) < clearly * distance_squared;
+    });
+    if (hidden) {
         return;
     }
     RoundContact contact(shape_, normal, allowance_);
