@@ -142,7 +142,7 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
     }
     // That way out is barred, so the shape leaves along the triangle's normal. But it may be far
     // beneath the plane and only brush the triangle, as a box that is pushed against a step does.
-    const bool goes_on = climb >= onward_climb;
+    const bool goes_on = climb >= (meeting.near->sharp ? onward_climb : meeting.near->lean_rad);
     const bool sunk = deepest.separation < 0 &&
                       (goes_on || (height >= 4 * deepest.separation && cosine > -onward_climb));
     if (!sunk &&
