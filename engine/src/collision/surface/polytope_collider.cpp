@@ -121,10 +121,12 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
         return;
     }
 
-    const Vec3 beside =
-        placement_.rotation * (deepest.position - manifold.normal * deepest.separation);
+    // A clipped point may lie a little short of the triangle's summit. Pulling it takes it there.
+    const Vec3 pulled =
+        placement_.rotation *
+        (deepest.position + manifold.normal * (32 * allowance.tolerance - deepest.separation));
     const Vec3 touch =
-        placement_.unrotate(narrowed(nearest_on(meeting.near->corners, widened(beside))));
+        placement_.unrotate(narrowed(nearest_on(meeting.near->corners, widened(pulled))));
     const Vec3 probed =
         moved_along_edge(triangle, touch, manifold.normal, shape_->centre, 2 * graze_);
     const double climb =
@@ -140,20 +142,29 @@ void PolytopeCollider::collide_in_full(const Meeting& meeting) const {
         }
         return;
     }
-    // That way out is barred, so the shape leaves along the triangle's normal. But it may be far
-    // beneath the plane and only brush the triangle, as a box that is pushed against a step does.
+    add_barred(meeting, manifold, touch, climb);
+}
+
+// The best way out is barred, so the shape leaves along the triangle's normal. But it may be far
+// beneath the plane and only brush the triangle, as a box that is pushed against a step does.
+void PolytopeCollider::add_barred(const Meeting& meeting, const Manifold& manifold,
+                                  const Vec3& touch, double climb) const {
+    const ManifoldPoint& deepest = deepest_of(manifold);
+    const Vec3& up = meeting.triangle->plane.normal;
+    const float height = meeting.footprint->least_height();
     const bool goes_on = climb >= (meeting.near->sharp ? onward_climb : meeting.near->lean_rad);
-    const bool sunk = deepest.separation < 0 &&
-                      (goes_on || (height >= 4 * deepest.separation && cosine > -onward_climb));
+    const bool sunk =
+        deepest.separation < 0 &&
+        (goes_on || (height >= 4 * deepest.separation && dot(manifold.normal, up) > -onward_climb));
     if (!sunk &&
-        (meeting.deep || height < min(4 * deepest.separation, 0.0F) - allowance.tolerance)) {
+        (meeting.deep || height < min(4 * deepest.separation, 0.0F) - allowance_.tolerance)) {
         return;
     }
     if (height <= allowance_.margin) {
         add_footprint(meeting, meeting.deep || goes_on,
                       deepest.separation < 0 ? 1.5F * deepest.separation : 0);
     } else if (meeting.deep && !is_underfoot(meeting, touch)) {
-        add(meeting, triangle.plane.normal, deepest);
+        add(meeting, up, deepest);
     }
 }
 

@@ -76,6 +76,9 @@ private:
     }
 
     void collide_in_full(const Meeting& meeting) const;
+    /// For a full test whose normal the surface climbs along from `touch`.
+    void add_barred(const Meeting& meeting, const Manifold& manifold, const Vec3& touch,
+                    double climb) const;
     /// If `forced`, points that overlap count whatever their own normals. None is taken to be lower
     /// than `floor`.
     void add_footprint(const Meeting& meeting, bool forced, float floor) const;
