@@ -45,10 +45,13 @@ inline constexpr float bounce_threshold_m_s = 1;
 inline constexpr float bounce_gap_m = 0.005F;
 inline constexpr unsigned bounce_iterations = 4;
 
-/// The fastest that a joint draws its anchors together.
+/// The fastest that a joint takes out an error: along an axis, and about one in each tick.
 inline constexpr float max_pull_m_s = 100;
-/// A joint's spring is solved half implicitly when it advances by the root of this in a sub-step.
+inline constexpr float max_pull_turn_rad = 0.1F;
+/// Of the angle by which a joint's spring swings on in a sub-step: where it is solved half
+/// implicitly, and the most that it may be.
 inline constexpr float half_implicit_squared_phase = 0.02F;
+inline constexpr float max_spring_squared_phase = 1;
 
 inline constexpr float max_speed_m_s = 400;
 /// In a tick. A ball may turn this much in each sub-step, since turning moves none of its surface.

@@ -90,7 +90,7 @@ void GroupSolver::make_room_for_joints() {
     data_.joint_details = with_bytes(workspace_.joint_details,
                                      group_.joint_detail_count * kernels_.joint_detail_bytes);
     data_.max_pull_speed = tuning::max_pull_m_s * data_.metre;
-    data_.max_pull_spin = tuning::max_turn_rad / data_.tick_s;
+    data_.max_pull_spin = tuning::max_pull_turn_rad / data_.tick_s;
     data_.poses[static_index_] = {.rotation = {0, 0, 0, 1}, .center = {}};
     data_.carried[static_index_] = {};
 }

@@ -6,20 +6,22 @@ namespace {
 
 TEST(Spring, HasItsFrequencyWhateverTheMassAndTheArm) {
     constexpr Spring spring{.frequency = 1.5F};
-    const std::vector<JointKind> turning{HingeJoint{.spring = spring}, BallJoint{.spring = spring},
-                                         WeldJoint{.angular_spring = spring}};
-    const std::vector<JointKind> sliding{SliderJoint{.spring = spring},
-                                         WeldJoint{.linear_spring = spring}};
+    // One that turns about three axes is implicit, and loses this much in each cycle.
+    const double implicit_decay = std::exp(-pi * (2 * pi * 1.5) * tick_s / 4);
+    const std::vector<std::pair<JointKind, double>> cases{
+        {HingeJoint{.spring = spring}, 1},
+        {SliderJoint{.spring = spring}, 1},
+        {WeldJoint{.linear_spring = spring}, 1},
+        {BallJoint{.spring = spring}, implicit_decay},
+        {WeldJoint{.angular_spring = spring}, implicit_decay}};
     for (const float mass : {0.01F, 1000.0F}) {
-        for (const bool turns : {false, true}) {
-            for (const JointKind& kind : turns ? turning : sliding) {
-                World world = hung(space, moving(weight(1, {0, -1, 0}, mass), {1, 0, 0}), kind);
-                world.step();
-                const Oscillation swing =
-                    oscillation_of(world, 4, [&] { return state(world, 1).position.x; });
-                EXPECT_NEAR(swing.period_s, 1 / 1.5, 0.002) << kind.index();
-                EXPECT_NEAR(swing.decay, 1, 0.02) << kind.index();
-            }
+        for (const auto& [kind, decay] : cases) {
+            World world = hung(space, moving(weight(1, {0, -1, 0}, mass), {1, 0, 0}), kind);
+            world.step();
+            const Oscillation swing =
+                oscillation_of(world, 4, [&] { return state(world, 1).position.x; });
+            EXPECT_NEAR(swing.period_s, 1 / 1.5, 0.002) << kind.index();
+            EXPECT_NEAR(swing.decay, decay, 0.02) << kind.index();
         }
     }
 }
@@ -43,7 +45,7 @@ TEST(Spring, DiesAwayByItsDampingRatio) {
 
 TEST(Spring, StretchesByItsLoadOverItsStiffness) {
     constexpr Spring spring{.stiffness = 200, .damping = 30};
-    World world = hung(space, weight(1, {}), WeldJoint{spring, spring});
+    World world = hung(space, weight(1, {}, 4), WeldJoint{spring, spring});
     load(world, 1, {10, -20, 30}, 50 * Vector{0.6, 0, 0.8}, 120);
     const JointState weld = joint_state(world);
     EXPECT_TRUE(near(weld.offset, {0.05, -0.1, 0.15}, 1e-4));

@@ -247,6 +247,24 @@ TEST(General, EachAxisHasItsOwnLimitSpringMotorAndLock) {
     }
 }
 
+TEST(General, TurnsRightRoundAboutAnyOneAxis) {
+    for (std::size_t index = 3; index < 6; ++index) {
+        const std::array<double, 6> values = run_on_axis(index, {.motor = Motor{7, 1000}}, 0);
+        for (std::size_t i = 0; i < 6; ++i) {
+            EXPECT_NEAR(values[i], i == index ? 7 - 2 * pi : 0, 2e-3) << index << ' ' << i;
+        }
+    }
+}
+
+TEST(General, SlidesAlongOneAxisAndTurnsAboutAnother) {
+    constexpr JointAxis driven{.motor = Motor{1, 1000}};
+    World world =
+        hung(space, weight(1, {}), GeneralJoint{locked, driven, locked, driven, locked, locked});
+    step(world, 10);
+    EXPECT_TRUE(near(state(world, 1).linear_velocity, up, 1e-4));
+    EXPECT_TRUE(near(state(world, 1).angular_velocity, east, 1e-4));
+}
+
 TEST(Joints, KeepMomentumAndAngularMomentum) {
     constexpr Spring spring{.frequency = 2, .damping_ratio = 0.2F};
     constexpr VectorMotor motor{{1, 0, 1}, 0.5F};

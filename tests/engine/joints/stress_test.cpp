@@ -1,4 +1,6 @@
 // Joints under abuse. Loading a snapshot checks every stored number, so one that loads has no NaN.
+#include <random>
+
 #include "rigs.hpp"
 
 namespace isostep::test {
@@ -96,6 +98,55 @@ TEST(JointStress, ALongChainNeverGainsEnergy) {
             world.step();
             // A hundredth of what its fall can give it.
             ASSERT_LT(energy_of(world), 10) << kind.index() << ' ' << tick;
+        }
+    }
+}
+
+/// Five links of unequal mass, on frames that point anywhere, all flung.
+Scene flung_chain(const JointKind& kind, std::uint32_t seed) {
+    std::mt19937 random(seed);
+    const auto draw = [&] { return static_cast<float>(random() % 2001) / 1000 - 1; };
+    Scene scene = chain(space, 5, kind);
+    for (std::size_t i = 0; i < 5; ++i) {
+        BodyDef& body = scene.bodies[i];
+        body.linear_velocity = {draw(), draw(), draw()};
+        body.angular_velocity = {5 * draw(), 5 * draw(), 5 * draw()};
+        body.mass = 1.7F + 1.3F * draw();
+        if (seed % 2 == 0) {
+            body.inertia = Inertia{0.01F, 0.01F, 0.01F};
+        }
+        scene.joints[i].anchor->rotation = {draw(), draw(), draw(), draw()};
+    }
+    return scene;
+}
+
+TEST(JointStress, AFlungChainOfAnyJointWithoutAMotorGainsNoEnergy) {
+    constexpr Limit limit{-0.3F, 0.4F};
+    constexpr JointAxis limited{limit};
+    std::vector<JointKind> kinds{
+        BallJoint{},
+        BallJoint{2.8F, limit},
+        HingeJoint{},
+        SliderJoint{limit},
+        WeldJoint{},
+        WheelJoint{limited, limited},
+        GeneralJoint{locked, locked, locked, {}, locked, locked},
+        GeneralJoint{limited, limited, limited, limited, limited, limited}};
+    for (const Spring& spring : {Spring{.frequency = 1, .damping_ratio = 0.2F},
+                                 Spring{.frequency = 1000}, Spring{.stiffness = 1e7F}}) {
+        const JointAxis sprung{.spring = spring};
+        kinds.insert(kinds.end(), {BallJoint{.spring = spring}, HingeJoint{.spring = spring},
+                                   SliderJoint{.spring = spring}, DistanceJoint{.spring = spring},
+                                   WeldJoint{spring, spring}, WheelJoint{sprung, sprung}});
+    }
+    for (std::size_t index = 0; index < kinds.size(); ++index) {
+        for (std::uint32_t seed = 0; seed < 2; ++seed) {
+            World world = must(World::create(flung_chain(kinds[index], seed)));
+            const double start = energy_of(world);
+            for (int i = 0; i < 30; ++i) {
+                step(world, 10);
+                ASSERT_LT(energy_of(world), start) << "kind " << index << ", seed " << seed;
+            }
         }
     }
 }

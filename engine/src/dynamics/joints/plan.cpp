@@ -1,9 +1,9 @@
 #include "dynamics/joints/plan.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "dynamics/softness.hpp"
-#include "state/field_check.hpp"
 
 namespace isostep {
 namespace {
@@ -20,9 +20,7 @@ bool is_locked(const JointAxis& axis) {
     return axis.limit && axis.limit->lower == axis.limit->upper;
 }
 
-bool is_locked_at_zero(const std::optional<JointAxis>& axis) {
-    return axis && is_locked(*axis) && axis->limit->lower == 0;
-}
+bool is_locked_at_zero(const JointAxis& axis) { return is_locked(axis) && axis.limit->lower == 0; }
 
 template <class Kind>
 JointAxis axis_of(const Kind& kind) {
@@ -45,7 +43,7 @@ public:
     void operator()(const BallJoint& ball) {
         pin();
         add_drive(ball.spring, ball.motor, layout_.angular, detail_.angular);
-        detail_.target = unit_rotation(ball.target_rotation);
+        detail_.target = ball.target_rotation;
         add_row(Measure::twist, {.limit = ball.twist_limit});
         if (ball.cone_limit == 0.0F) {
             lock_swing();
@@ -67,13 +65,14 @@ public:
         add_row(Measure::along_z, locked);
     }
 
+    /// Points that meet have no line between them, so a rod or a spring of no length acts on all
+    /// three axes.
     void operator()(const DistanceJoint& distance) {
         const float length = distance.length.value_or(0);
         JointAxis axis = axis_of(distance);
         if (!axis.limit && !axis.spring && !axis.motor) {
             axis.limit = {length, length};
         }
-        // Points that meet have no line between them.
         if (is_locked_at_zero(axis)) {
             pin();
             return;
@@ -85,7 +84,11 @@ public:
         if (axis.spring) {
             axis.spring->target += length;
         }
-        add_row(Measure::distance, axis);
+        if (!axis.limit && !axis.motor && axis.spring->target == 0) {
+            add_drive(axis.spring, {}, layout_.linear, detail_.linear);
+        } else {
+            add_row(Measure::distance, axis);
+        }
     }
 
     void operator()(const WeldJoint& weld) {
@@ -111,13 +114,29 @@ public:
         add_drive(motor.angular_spring, motor.angular_motor, layout_.angular, detail_.angular);
     }
 
+    /// The twist has no meaning once the swing is half a turn. So a joint that turns only about X
+    /// or Y has its axes renamed, until that one is Z.
     void operator()(const GeneralJoint& general) {
         constexpr JointAxis free{};
-        add_row(Measure::swing_x, general.angular_x.value_or(free));
-        add_row(Measure::swing_y, general.angular_y.value_or(free));
-        add_row(Measure::twist, general.angular_z.value_or(free));
-        add_linear_rows(general.linear_x.value_or(free), general.linear_y.value_or(free),
-                        general.linear_z.value_or(free));
+        std::array linear{general.linear_x.value_or(free), general.linear_y.value_or(free),
+                          general.linear_z.value_or(free)};
+        std::array angular{general.angular_x.value_or(free), general.angular_y.value_or(free),
+                           general.angular_z.value_or(free)};
+        if (is_locked_at_zero(angular[0]) != is_locked_at_zero(angular[1]) &&
+            is_locked_at_zero(angular[2])) {
+            while (is_locked_at_zero(angular[2])) {
+                // What was Y becomes X, Z becomes Y, and X becomes Z.
+                constexpr Quat renaming{0.5F, 0.5F, 0.5F, 0.5F};
+                std::rotate(linear.begin(), linear.begin() + 1, linear.end());
+                std::rotate(angular.begin(), angular.begin() + 1, angular.end());
+                detail_.frame_a = detail_.frame_a * renaming;
+                detail_.frame_b = detail_.frame_b * renaming;
+            }
+        }
+        add_row(Measure::swing_x, angular[0]);
+        add_row(Measure::swing_y, angular[1]);
+        add_row(Measure::twist, angular[2]);
+        add_linear_rows(linear[0], linear[1], linear[2]);
     }
 
 private:
@@ -208,6 +227,8 @@ JointPlan plan_of(const JointDef& joint, float substep_s) {
     const Softness soft = softness(joint.frequency, joint.damping_ratio, substep_s);
     JointPlan plan{};
     plan.core = {joint.frame_a.position, soft.bias_rate, joint.frame_b.position, soft.mass_scale};
+    plan.detail.frame_a = joint.frame_a.rotation;
+    plan.detail.frame_b = joint.frame_b.rotation;
     std::visit(Planner(plan, substep_s), joint.kind);
 
     JointLayout& layout = plan.layout;
@@ -215,10 +236,7 @@ JointPlan plan_of(const JointDef& joint, float substep_s) {
     if (layout.form == JointForm::pinned && layout.row_count == 0 && !layout.angular.spring &&
         !layout.angular.motor && !layout.breaks) {
         layout.form = JointForm::point;
-        return plan;
     }
-    plan.detail.frame_a = unit_rotation(joint.frame_a.rotation);
-    plan.detail.frame_b = unit_rotation(joint.frame_b.rotation);
     plan.detail.strength[0] = squared_strength(joint.break_force);
     plan.detail.strength[1] = squared_strength(joint.break_torque);
     return plan;

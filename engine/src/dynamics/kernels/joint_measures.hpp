@@ -66,7 +66,8 @@ public:
 private:
     /// A vector shorter than this has no direction.
     static constexpr float tiny = 1e-15F;
-    /// Near the poles of the angles, their axes grow without bound. Divisors stop at this.
+    /// Near their poles, the axes of the swing and the steering grow without bound. Divisors stop
+    /// at this.
     static constexpr float least_divisor = 0.02F;
 
     void find_swing() {
@@ -81,9 +82,11 @@ private:
         around_ = (axes_.x * lean_x_ + axes_.y * lean_y_) * (stretch * z_.z) - axes_.z * swing_;
     }
 
+    /// Its axis must be true close up to the pole, where the twist changes ever faster: pulling on
+    /// a wrong one would never take an error out.
     [[nodiscard]] Reading<F> twist() const {
         const F half = arc_tangent(select(turn_.w < F(0.0F), -turn_.z, turn_.z), abs(turn_.w));
-        const F scale = F(1.0F) / max(F(1.0F) + z_.z, F(least_divisor));
+        const F scale = F(0.5F) / max(turn_.w * turn_.w + turn_.z * turn_.z, F(1e-6F));
         return {half + half, axes_.z + (axes_.x * z_.x + axes_.y * z_.y) * scale};
     }
 

@@ -90,15 +90,22 @@ inline void load_core(const SolverData& data, const JointLane* lanes, JointCore<
         xyz(F::gather([&](unsigned l) { return lanes[l].load + LoadNumbers<F>::holds; }));
 }
 
+/// Along an axis, a frequency becomes a stiffness by the bodies' masses alone. One that followed
+/// their arms would change as they turn, and could feed their motion.
 template <class F, class PlanOf>
-inline LaneSpring<F> load_spring(const PlanOf& plan_of) {
+inline LaneSpring<F> load_spring(const PlanOf& plan_of, const DriveLayout& layout, unsigned freedom,
+                                 const JointCore<F>& core) {
+    if (!layout.spring) {
+        return {};
+    }
     const Quad<F> numbers = F::gather([&](unsigned l) { return &plan_of(l)->spring; });
-    return {numbers.x, numbers.y, numbers.z, numbers.w};
+    const F mass = layout.by_frequency && freedom < 3 ? F(1.0F) / core.inverse_mass : F(1.0F);
+    return {numbers.x * mass, numbers.y * mass, numbers.z, numbers.w};
 }
 
 template <class F>
 inline void load_row(const JointLane* lanes, unsigned i, const RowLayout& layout, bool locks,
-                     LoadNumbers<F>& stored, JointRow<F>& row) {
+                     const JointCore<F>& core, LoadNumbers<F>& stored, JointRow<F>& row) {
     const F zero(0.0F);
     const auto plan_of = [&](unsigned l) { return lanes[l].detail->rows + i; };
     const Quad<F> numbers = F::gather(plan_of);
@@ -106,7 +113,7 @@ inline void load_row(const JointLane* lanes, unsigned i, const RowLayout& layout
     row.upper = numbers.y;
     row.speed = numbers.z;
     row.max_motor_impulse = numbers.w;
-    row.spring = layout.drive.spring ? load_spring<F>(plan_of) : LaneSpring<F>{};
+    row.spring = load_spring(plan_of, layout.drive, layout.freedom, core);
     row.hold = locks || layout.limit ? stored[LoadNumbers<F>::holds + layout.freedom] : zero;
     row.spring_impulse =
         layout.drive.spring ? stored[LoadNumbers<F>::springs + layout.freedom] : zero;
@@ -115,14 +122,15 @@ inline void load_row(const JointLane* lanes, unsigned i, const RowLayout& layout
 
 template <class F, class PlanOf>
 inline void load_drive(const PlanOf& plan_of, unsigned freedom, const DriveLayout& layout,
-                       const LoadNumbers<F>& stored, JointDrive<F>& drive) {
+                       const JointCore<F>& core, const LoadNumbers<F>& stored,
+                       JointDrive<F>& drive) {
     if (!layout.spring && !layout.motor) {
         return;
     }
     const Quad<F> motor = F::gather(plan_of);
     drive.velocity_in_frame = xyz(motor);
     drive.max_motor_impulse = motor.w;
-    drive.spring = load_spring<F>(plan_of);
+    drive.spring = load_spring(plan_of, layout, freedom, core);
     drive.spring_impulse =
         layout.spring ? stored.vector(LoadNumbers<F>::springs + freedom) : Vector3<F>{};
     drive.motor_impulse =
@@ -147,12 +155,12 @@ template <class F>
     LoadNumbers<F> stored;
     stored.load(core);
     for (unsigned i = 0; i < layout.row_count; ++i) {
-        load_row(lanes, i, layout.rows[i], i < layout.lock_count, stored, detail.rows[i]);
+        load_row(lanes, i, layout.rows[i], i < layout.lock_count, core, stored, detail.rows[i]);
     }
-    load_drive([&](unsigned l) { return &lanes[l].detail->linear; }, 0, layout.linear, stored,
+    load_drive([&](unsigned l) { return &lanes[l].detail->linear; }, 0, layout.linear, core, stored,
                detail.linear);
-    load_drive([&](unsigned l) { return &lanes[l].detail->angular; }, 3, layout.angular, stored,
-               detail.angular);
+    load_drive([&](unsigned l) { return &lanes[l].detail->angular; }, 3, layout.angular, core,
+               stored, detail.angular);
 }
 
 template <class F>
