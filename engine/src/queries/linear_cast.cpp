@@ -111,6 +111,29 @@ std::optional<Impact> find_impact(const Core& fixed, const LinearCast& cast, dou
                   touch.radii() > 0 ? touch.normal() : within.normal()};
 }
 
+/// A shape with sharp edges that has barely crossed a triangle's rim is nearest to a way out
+/// sideways, where the next triangle probably is. Drawn further in, it shows its way out over the
+/// top, and that is the better normal if it too is within the skin.
+Vec3d normal_over_rim(const geometry::TriangleCore& triangle, const LinearCast& cast,
+                      const Impact& impact) {
+    constexpr double inward_skins = 8;
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3d face = cross(b - a, c - a);
+    const Vec3d inward = triangle.centre() - impact.point;
+    const double facing = abs(dot(impact.normal, face));
+    if (facing >= length(face) * (1 - 1e-9) || length_squared(inward) == 0) {
+        return impact.normal;
+    }
+    const Vec3d shift = normalized(inward) * (inward_skins * cast.skin);
+    PlacedCore drawn_in = cast.core;
+    drawn_in.position += cast.direction * impact.distance + shift;
+    const Gap top = widest_gap(triangle, drawn_in, impact.normal);
+    const bool better = abs(dot(top.normal, face)) > facing &&
+                        dot(top.normal, cast.direction) < 0 &&
+                        top.size - dot(top.normal, shift) >= -cast.skin;
+    return better ? top.normal : impact.normal;
+}
+
 }  // namespace
 
 std::optional<Impact> impact_on(const geometry::ConvexCore& fixed, const LinearCast& cast,
@@ -120,7 +143,11 @@ std::optional<Impact> impact_on(const geometry::ConvexCore& fixed, const LinearC
 
 std::optional<Impact> impact_on(const geometry::TriangleCore& fixed, const LinearCast& cast,
                                 double limit) {
-    return find_impact(fixed, cast, limit);
+    std::optional<Impact> impact = find_impact(fixed, cast, limit);
+    if (impact && cast.core.radius == 0) {
+        impact->normal = normal_over_rim(fixed, cast, *impact);
+    }
+    return impact;
 }
 
 }  // namespace isostep::queries

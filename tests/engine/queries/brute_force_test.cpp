@@ -60,6 +60,34 @@ double least_gap(const std::vector<Facet>& fixed, const std::vector<Facet>& movi
     return least;
 }
 
+/// Whether the moving facets are never deeper than the skin in the fixed ones. All that one covers
+/// can be deeper than it is at any moment, so a pair in doubt has its moment found by thirds.
+bool only_grazes(const std::vector<Facet>& fixed, const std::vector<Facet>& moving,
+                 const Vec3d& way) {
+    for (const Facet& part : moving) {
+        for (const Facet& facet : fixed) {
+            const auto gap = [&](double share) {
+                return least_gap({facet}, {part}, way * share, way * share, infinity);
+            };
+            if (least_gap({facet}, {part}, {}, way) > -skin_m) {
+                continue;
+            }
+            double from = 0;
+            double to = 1;
+            while (to - from > 1e-7) {
+                const double early = from + (to - from) / 3;
+                const double late = to - (to - from) / 3;
+                std::tie(from, to) =
+                    gap(early) < gap(late) ? std::pair(from, late) : std::pair(early, to);
+            }
+            if (gap(from) < -skin_m - error_m) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 std::vector<Facet> point_at(const Vec3d& point) { return {{{.vertices = {point}}}}; }
 
 /// Those that the hit names, which must have its tag.
@@ -167,7 +195,7 @@ TEST_P(BruteForce, ARayStopsWhereItFirstMeetsEachShape) {
 void check_cast(const Exhibit& exhibit, const std::vector<Facet>& parts, const Vec3d& translation,
                 const Hit* hit, const Position& centre) {
     if (hit == nullptr) {
-        EXPECT_GT(least_gap(exhibit.facets, parts, {}, translation), -skin_m - error_m);
+        EXPECT_TRUE(only_grazes(exhibit.facets, parts, translation));
         return;
     }
     const std::vector<Facet> named = named_facets(exhibit, *hit);
@@ -175,23 +203,26 @@ void check_cast(const Exhibit& exhibit, const std::vector<Facet>& parts, const V
     const std::vector<Facet> point = point_at(hit->point - centre);
     EXPECT_NEAR(hit->distance, length(way), error_m);
     EXPECT_LT(least_gap(named, point), error_m);
-    if (const double at_start = least_gap(exhibit.facets, parts); at_start < -skin_m) {
+    const double at_start = least_gap(exhibit.facets, parts);
+    if (at_start < -skin_m) {
         EXPECT_EQ(hit->fraction, 0);
         EXPECT_LT(misfit_of_plane(named, parts, {}, hit->normal, at_start), error_m);
         return;
     }
     // On its way it may graze another triangle, or graze with another part.
-    const bool one_pair = exhibit.facets.size() * parts.size() == 1 && hit->fraction > 0;
-    const double allowed_depth = (one_pair ? 0 : skin_m) + error_m;
-    EXPECT_GT(least_gap(exhibit.facets, parts, {}, way), -allowed_depth);
+    EXPECT_TRUE(only_grazes(exhibit.facets, parts, way));
+    if (exhibit.facets.size() * parts.size() == 1 && hit->fraction > 0) {
+        EXPECT_GT(least_gap(exhibit.facets, parts, {}, way), -error_m);
+    }
     EXPECT_LT(least_gap(named, parts, way, way), error_m);
-    EXPECT_LT(least_gap(parts, point, -way, -way), error_m);
+    // The point of a shallow overlap at the start is where the shape would touch once pushed out.
+    EXPECT_LT(least_gap(parts, point, -way, -way), error_m + max(-at_start, 0.0));
     EXPECT_LT(misfit_of_plane(named, parts, way, hit->normal), skin_m + error_m);
     EXPECT_LT(dot(widened(hit->normal), translation), 0);
 }
 
 TEST_P(BruteForce, AShapeStopsWhereItFirstTouchesEachShape) {
-    for_each_trial(8, 14, [&](const Zoo& zoo, Random& random, Form form) {
+    for_each_trial(16, 14, [&](const Zoo& zoo, Random& random, Form form) {
         Specimen shape = random_specimen(random, form, 0.8F);
         const Vec3d origin = widened(random.within(4));
         const ShapeCast cast{shape.geometry, zoo.centre + origin, random.rotation(),
@@ -205,7 +236,7 @@ TEST_P(BruteForce, AShapeStopsWhereItFirstTouchesEachShape) {
 }
 
 TEST_P(BruteForce, AShapeOverlapsThoseThatNoPlanePartsItFrom) {
-    for_each_trial(8, 42, [&](const Zoo& zoo, Random& random, Form form) {
+    for_each_trial(16, 42, [&](const Zoo& zoo, Random& random, Form form) {
         Specimen shape = random_specimen(random, form, 1.5F);
         const Vec3d origin = widened(random.within(2));
         const Overlap overlap{shape.geometry, zoo.centre + origin, random.rotation()};
@@ -263,7 +294,10 @@ TEST_P(BruteForce, ACastFromTenThousandKilometresAwayHitsWhatAShortOneDoes) {
             ASSERT_EQ(actual.size(), expected.size());
             for (std::size_t index = 0; index < actual.size(); ++index) {
                 EXPECT_TRUE(near(actual[index].point, expected[index].point, error_m));
-                EXPECT_TRUE(near(actual[index].normal, expected[index].normal, 1e-4));
+                // At an edge two triangles tie, and rounding picks one.
+                if (actual[index].triangle == expected[index].triangle) {
+                    EXPECT_TRUE(near(actual[index].normal, expected[index].normal, 1e-4));
+                }
             }
         }
     });

@@ -54,8 +54,10 @@ TEST(Search, EachModeGivesTheStartOfTheWholeList) {
         std::vector<Hit>& hits = expected.hits;
         ASSERT_EQ(expected.found, !hits.empty());
         ASSERT_TRUE(std::is_sorted(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
-            return std::tie(a.distance, a.body_id, a.shape, a.child) <
-                   std::tie(b.distance, b.body_id, b.shape, b.child);
+            // Other distances may be equal only as floats.
+            return a.distance == 0 && b.distance == 0 ? std::tie(a.body_id, a.shape, a.child) <
+                                                            std::tie(b.body_id, b.shape, b.child)
+                                                      : a.distance < b.distance;
         }));
         const std::size_t wanted = query.mode == QueryMode::all
                                        ? query.max_hits

@@ -141,6 +141,46 @@ TEST(ShapeCasts, AWalkerStopsAtARampAndSlidesUpItsPlane) {
     }
 }
 
+/// Moves as docs/queries.md says. Returns the least upward part of the normals that it met.
+double slide(const World& world, ShapeCast& cast, Vector way) {
+    double least_upward = 1;
+    for (int round = 0; round < 6; ++round) {
+        cast.translation = way.as<float>();
+        const std::optional<Hit> hit = first_hit(world, cast);
+        const double share = hit ? hit->fraction : 1;
+        cast.position = (cast.position + share * Vector(cast.translation)).as<double>();
+        if (!hit) {
+            return least_upward;
+        }
+        least_upward = std::min<double>(least_upward, hit->normal.y);
+        way = (1 - share) * (way - dot(way, hit->normal) * Vector(hit->normal));
+    }
+    ADD_FAILURE() << "it is stuck";
+    return least_upward;
+}
+
+TEST(ShapeCasts, AWalkerCrossesHillsWithoutSinkingOrMeetingAWall) {
+    HeightField hills{100, 100, {}, 0.5F};
+    for (int row = 0; row < 100; ++row) {
+        for (int column = 0; column < 100; ++column) {
+            hills.heights.push_back(
+                static_cast<float>(std::sin(0.21 * column) * std::cos(0.17 * row)));
+        }
+    }
+    const World world = make_world(space, {fixed(1, hills, {-25, 0, -25})});
+    for (const Geometry& walker : {walkers()[1], walkers()[2]}) {
+        ShapeCast cast{walker, {0, 3, 0}};
+        for (int tick = 0; tick < 2000; ++tick) {
+            const double heading = 1e-5 * tick * (tick + 1000) / 2;
+            const Vector way{0.06 * std::cos(heading), tick % 3 == 0 ? -0.2 : -0.02,
+                             0.06 * std::sin(heading)};
+            // The steepest slope is 23 degrees.
+            ASSERT_GT(slide(world, cast, way), std::cos(pi / 6)) << "on tick " << tick;
+            ASSERT_FALSE(first_hit(world, {walker, cast.position})) << "on tick " << tick;
+        }
+    }
+}
+
 TEST(ShapeCasts, AStepIsAnObstacleOnlyIfItIsHigherThanTheSkin) {
     for (const float metre : {1.0F, 100.0F}) {
         const Box box{{metre, metre, metre}};
