@@ -6,8 +6,6 @@
 
 namespace isostep::kernel {
 
-extern "C" float X[8];
-
 /// What a row is solved on. The last two are only for the pushing pass.
 template <class F>
 struct RowSpeeds {
