@@ -25,7 +25,14 @@ isostep_add_library(engine
   src/collision/approach.cpp
   src/collision/broad_phase.cpp
   src/collision/contact_points.cpp
-  src/collision/continuous/placeholder.cpp
+  src/collision/continuous/bullets.cpp
+  src/collision/continuous/continuous.cpp
+  src/collision/continuous/courses.cpp
+  src/collision/continuous/crossings.cpp
+  src/collision/continuous/encounters.cpp
+  src/collision/continuous/impact.cpp
+  src/collision/continuous/path.cpp
+  src/collision/continuous/resting.cpp
   src/collision/narrow_phase.cpp
   src/collision/pair_repair.cpp
   src/collision/proxies.cpp

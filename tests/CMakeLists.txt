@@ -8,6 +8,7 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(engine/continuous)
 add_subdirectory(engine/geometry)
 add_subdirectory(engine/internals)
 add_subdirectory(engine/joints)

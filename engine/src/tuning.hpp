@@ -28,6 +28,19 @@ inline constexpr float max_lead_move_m = 0.015F;
 inline constexpr float max_lead_sweep_m = 0.04F;
 inline constexpr float max_lead_turn_rad = 0.2F;
 
+// These are shares of a shape's inner radius.
+/// A shape that moves farther in a tick is fast, and is swept.
+inline constexpr float fast_share = 0.5F;
+/// The deepest overlap that a sweep lets pass.
+inline constexpr float shallow_share = 0.25F;
+/// However deep a fast shape starts, its centre stays this far outside.
+inline constexpr float guard_share = 0.25F;
+/// The most that the look-ahead moves a body, so that it too leaves the centre outside.
+inline constexpr float max_lead_share = 0.3F;
+
+/// The longest chain of bullets that stop one behind the other in a tick, each where it should.
+inline constexpr unsigned bullet_rounds = 16;
+
 /// Contacts are springs of this frequency and damping, whatever the masses.
 inline constexpr float contact_hz = 30;
 inline constexpr float contact_damping_ratio = 10;

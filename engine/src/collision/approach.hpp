@@ -5,6 +5,9 @@
 // a level floor. Moving B along its path until the shapes truly overlap gives the normal of the
 // real meeting, or shows that there is none. The distance between convex shapes is convex along a
 // line, so a move to where the present plane is slightly passed never skips a deeper overlap.
+//
+// A body at rest has no path, and may set off toward the seam beside it. So it has no contact with
+// an edge that it would pass over if it moved straight at it.
 #pragma once
 
 #include "collision/collide.hpp"
@@ -22,7 +25,13 @@ struct Approach {
     /// The overlap that counts as a meeting.
     float depth = 0;
     float metre = 1;
+    /// One shape could be a tile of a floor, and both have flat sides. Beside a seam a round shape
+    /// has a normal that points almost up.
+    bool may_catch = false;
 };
+
+/// It is 0 for a surface.
+float inner_radius_of(const State& state, const Shape& shape);
 
 /// `body_b` and the manifold's `frame` are seen from one point of body A.
 Approach approach_of(const State& state, const PairLinks& links, const Transform& body_b,

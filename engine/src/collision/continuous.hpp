@@ -1,6 +1,11 @@
 // Continuous collision: a body that would pass through another within a tick is stopped at it.
+//
+// The solver moves every body through the whole tick. Each fast one is then swept from its start
+// to its end, and put back where it first met something. It keeps its velocity and loses the rest
+// of the tick. The next tick's contact does all else: friction, bounce, waking and events.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "state/entities.hpp"
@@ -9,6 +14,10 @@ namespace isostep {
 
 struct Simulation;
 
+namespace continuous {
+struct Lists;
+}
+
 /// Two proxies that met at some moment of the step.
 struct Crossing {
     Slot sensor = none;
@@ -16,8 +25,14 @@ struct Crossing {
 };
 
 struct ContinuousScratch {
-    /// In no order, and maybe repeated. `update_sensors` takes them.
+    ContinuousScratch();
+    ContinuousScratch(ContinuousScratch&& other) noexcept;
+    ContinuousScratch& operator=(ContinuousScratch&& other) noexcept;
+    ~ContinuousScratch();
+
+    /// In no order. `update_sensors` takes them.
     std::vector<Crossing> crossings;
+    std::unique_ptr<continuous::Lists> lists;
 };
 
 /// Before the solver moves the bodies.

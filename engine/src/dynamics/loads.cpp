@@ -11,12 +11,12 @@ Vector3<double> moment(const Body& body, const Vec3& load, const std::optional<P
     return cross(arm, widened(load)) + widened(couple);
 }
 
+}  // namespace
+
 Vec3 freedom_of(unsigned lock_bits) {
     const float* const freedom = freedoms[lock_bits % 8];
     return {freedom[0], freedom[1], freedom[2]};
 }
-
-}  // namespace
 
 Vec3 bounded(const Vector3<double>& value, double limit) {
     const Vector3<double> size = abs(value);

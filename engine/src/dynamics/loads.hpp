@@ -8,6 +8,9 @@
 
 namespace isostep {
 
+/// For the lowest three of a body's lock bits: 1 on each axis that is free, and else 0.
+Vec3 freedom_of(unsigned lock_bits);
+
 /// `value`, shortened if need be so that no axis exceeds `limit`.
 Vec3 bounded(const Vector3<double>& value, double limit);
 

@@ -1,0 +1,199 @@
+#include "collision/continuous/courses.hpp"
+
+#include "collision/poses.hpp"
+#include "dynamics/loads.hpp"
+#include "tuning.hpp"
+
+namespace isostep::continuous {
+namespace {
+
+constexpr Course at_rest;
+
+/// All of the solver's path.
+Path whole_path(const Course& course, const Body& body, float tick_s) {
+    const Vec3d pivot = widened(body.center_of_mass);
+    const Rotation first = normalized(widened(course.rotation));
+    const Rotation last = normalized(widened(body.rotation));
+    const Vec3d arm = rotate(first, pivot);
+    Path path{.center = course.position + arm,
+              .step = (body.position - course.position) + (rotate(last, pivot) - arm),
+              .rotation = first,
+              .pivot = pivot};
+    path.turn_to(last, widened(body.angular_velocity * tick_s));
+    return path;
+}
+
+/// The part of the change of velocity that the kick explains. It is all of it in free flight, and
+/// none on a level floor.
+Vec3 gained_from_kick(const Course& course, const Body& body) {
+    const Vec3 change = body.linear_velocity - course.velocity;
+    const float square = length_squared(change);
+    return change * (square > 1e-30F ? clamp(dot(course.kick, change), 0.0F, square) / square : 0);
+}
+
+float inner_radius_of(const State& state, const Shape& shape) {
+    return is_surface(shape) ? 0 : isostep::inner_radius_of(state.convex_of(shape));
+}
+
+bool is_far(float travel, float inner_radius, float metre) {
+    return travel > (inner_radius > 0 ? tuning::fast_share * inner_radius
+                                      : tuning::speculative_distance_m / 2 * metre);
+}
+
+MovingShape moving_shape(const State& state, const Shape& shape, const Path& body_path) {
+    const Path path = body_path.of_child(frame_of(shape));
+    if (is_surface(shape)) {
+        return {{.kind = ShapeKind::surface}, state.surface_of(shape), path};
+    }
+    return {state.convex_of(shape), {}, path};
+}
+
+}  // namespace
+
+Course course_from(const Body& body, const State& state) {
+    const Vec3 pull =
+        state.header.settings.gravity * body.gravity_scale + body.force * body.inverse_mass;
+    return {body.position, body.rotation, body.linear_velocity, pull * state.tick_seconds()};
+}
+
+void measure(Course& course, const Body& body, float tick_s) {
+    course.step =
+        narrowed(body.position - course.position) +
+        (rotate(body.rotation, body.center_of_mass) - rotate(course.rotation, body.center_of_mass));
+    // With s the sine of half the angle, 2 s (1 + 0.6 s^2) is never less than the angle. The long
+    // way round is more than half a turn, and that reaches everywhere.
+    const Quat change = body.rotation * conjugate(course.rotation);
+    const float square = length_squared(vector_part(change));
+    const bool wild = length_squared(body.angular_velocity) * tick_s * tick_s > pi * pi;
+    const float angle = wild ? pi : 2 * sqrt(square) * (1 + 0.6F * square);
+    course.swing = angle * body.reach;
+    // A surface advances only as far as it slopes from a ball about the centre.
+    course.bulge =
+        angle * sqrt(max(body.reach * body.reach - body.thickness * body.thickness, 0.0F));
+}
+
+bool is_fast(const Course& course, float inner_radius, float metre) {
+    return is_far(length(course.step) + course.bulge, inner_radius, metre);
+}
+
+void follow(const Course& course, Body& body, float tick_s) {
+    const Path path = whole_path(course, body, tick_s);
+    const Rotation end = normalized(widened(body.rotation));
+    const Rotation rotation = path.rotation_at(course.stop);
+    const Vec3d swing = rotate(path.rotation, path.pivot) - rotate(rotation, path.pivot);
+    body.position = course.position + (path.step * course.stop + swing + widened(course.carry));
+    if (path.angle != 0) {
+        const Vec3 axis = narrowed(vector_part(rotation));
+        body.rotation = {axis.x, axis.y, axis.z, static_cast<float>(rotation.w)};
+        // The spin goes back with the body, or its energy would change.
+        const Vec3d spin = rotate(rotation * conjugate(end), widened(body.angular_velocity));
+        body.angular_velocity = scaled(narrowed(spin), freedom_of(body.locks >> 3U));
+    }
+    body.linear_velocity -= gained_from_kick(course, body) * static_cast<float>(1 - course.stop);
+    if (course.jammed) {
+        // Or it would hang there for ever, at full speed.
+        body.linear_velocity = body.linear_velocity * static_cast<float>(course.stop);
+    }
+    body.sleep_time = 0;
+}
+
+const Course& Courses::of_body(Slot body) const {
+    const std::uint32_t index = state_.bodies.awake_index(body);
+    return index == none ? at_rest : courses_[index];
+}
+
+bool Courses::is_fast(Slot proxy) const {
+    const Course& course = of_body(state_.proxies[proxy].body);
+    return course.is_carried() ||
+           continuous::is_fast(course, inner_radius_of(state_, state_.shape_of(proxy)),
+                               state_.metre());
+}
+
+bool Courses::pass_fast(Slot first, Slot second) const {
+    const Course& a = of_body(state_.proxies[first].body);
+    const Course& b = of_body(state_.proxies[second].body);
+    // Bodies that keep pace do so only until one stops.
+    const float steps =
+        a.stop == b.stop ? length(b.step - a.step) : length(a.step) + length(b.step);
+    const float inner_a = inner_radius_of(state_, state_.shape_of(first));
+    const float inner_b = inner_radius_of(state_, state_.shape_of(second));
+    const float thinner = min(inner_a, inner_b);
+    return is_far(steps + a.bulge + b.bulge, thinner > 0 ? thinner : max(inner_a, inner_b),
+                  state_.metre());
+}
+
+SweptBox Courses::swept_box(Slot proxy) const {
+    const Proxy& held = state_.proxies[proxy];
+    const Course& course = of_body(held.body);
+    return {grown(held.box, course.swing + length(course.carry)), widened(course.step)};
+}
+
+Path Courses::path_of(Slot body, double from, double to) const {
+    const Body& held = state_.bodies[body];
+    if (!state_.bodies.is_awake(body)) {
+        return {.center = held.position, .rotation = normalized(widened(held.rotation))};
+    }
+    const Course& course = of_body(body);
+    Path path = whole_path(course, held, state_.tick_seconds())
+                    .part(min(from, course.stop), min(to, course.stop));
+    if (to > course.stop) {
+        const Vec3d rate = widened(course.carry) * (1 / (1 - course.stop));
+        path.center += rate * (from - course.stop);
+        path.step = rate * (to - from);
+    }
+    return path;
+}
+
+/// Cuts the tick where either body stops, so that both move steadily in each part.
+template <class Test>
+std::optional<Stop> Courses::first_time(Slot a, Slot b, double from, const Test& test) const {
+    const Slot body_a = state_.proxies[a].body;
+    const Slot body_b = state_.proxies[b].body;
+    const Course& course_a = of_body(body_a);
+    const Course& course_b = of_body(body_b);
+    const double last_stop = max(course_a.stop, course_b.stop);
+    const double end = course_a.is_carried() || course_b.is_carried() ? 1 : last_stop;
+    for (const double to : {min(course_a.stop, course_b.stop), last_stop, end}) {
+        if (to <= from) {
+            continue;
+        }
+        if (const auto stop =
+                test(moving_shape(state_, state_.shape_of(a), path_of(body_a, from, to)),
+                     moving_shape(state_, state_.shape_of(b), path_of(body_b, from, to)))) {
+            return Stop{from + stop->time * (to - from), stop->jammed};
+        }
+        from = to;
+    }
+    return std::nullopt;
+}
+
+std::optional<Stop> Courses::impact(Slot obstacle, Slot mover, double from) const {
+    const bool rides = state_.bodies[state_.proxies[mover].body].colors != 0;
+    const bool swapped = is_surface(state_.shape_of(mover));
+    return first_time(swapped ? mover : obstacle, swapped ? obstacle : mover, from,
+                      [&](const MovingShape& a, const MovingShape& b) {
+                          return first_impact(a, b, rides, state_.metre());
+                      });
+}
+
+bool Courses::touch(Slot first, Slot second) const {
+    const bool swapped = is_surface(state_.shape_of(second));
+    return first_time(swapped ? second : first, swapped ? first : second, 0,
+                      [&](const MovingShape& a, const MovingShape& b) {
+                          return first_touch(a, b, state_.metre());
+                      })
+        .has_value();
+}
+
+Vec3 Courses::carry_of(Slot body, Slot carrier, double time) const {
+    const double end = of_body(carrier).stop;
+    if (time >= end) {
+        return {};
+    }
+    const Path carrying = path_of(carrier, time, end);
+    const Vec3d arm = path_of(body, 0, of_body(body).stop).center_at(1) - carrying.center;
+    const Vec3d swing = rotate(carrying.rotation_at(1) * conjugate(carrying.rotation), arm) - arm;
+    return scaled(narrowed(carrying.step + swing), freedom_of(state_.bodies[body].locks));
+}
+
+}  // namespace isostep::continuous

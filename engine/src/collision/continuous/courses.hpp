@@ -1,0 +1,74 @@
+// What each awake body does in a tick, and when two shapes meet on their way.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "collision/continuous/impact.hpp"
+#include "state/state.hpp"
+
+namespace isostep::continuous {
+
+/// A body follows the solver's path until `stop`. For the rest of the tick it moves by `carry`.
+struct Course {
+    // At the start.
+    Position position{};
+    Quat rotation{};
+    Vec3 velocity{};
+    /// What gravity and the applied force add to the velocity in the tick.
+    Vec3 kick{};
+
+    /// Of the centre of mass, along the whole path.
+    Vec3 step{};
+    /// The most that the turn moves any point, and the most that it advances the surface.
+    float swing = 0;
+    float bulge = 0;
+
+    double stop = 1;
+    Vec3 carry{};
+    /// In a resting body, as `Stop::jammed`.
+    bool jammed = false;
+
+    [[nodiscard]] bool is_carried() const { return length_squared(carry) > 0; }
+};
+
+Course course_from(const Body& body, const State& state);
+/// Once the solver has moved the body.
+void measure(Course& course, const Body& body, float tick_s);
+/// Whether something of this inner radius could skip past an obstacle, or sink too far into one.
+bool is_fast(const Course& course, float inner_radius, float metre);
+/// Moves the body from the end of the solver's path to the end of its course.
+void follow(const Course& course, Body& body, float tick_s);
+
+/// The courses of the awake bodies, while those are still where the solver left them. A resting
+/// body stays where it is. Slots are of proxies, unless their names say otherwise.
+class Courses {
+public:
+    Courses(const State& state, const std::vector<Course>& courses)
+        : state_(state), courses_(courses) {}
+
+    [[nodiscard]] const Course& of_body(Slot body) const;
+    [[nodiscard]] bool is_fast(Slot proxy) const;
+    /// Whether one moves far, as the other sees it.
+    [[nodiscard]] bool pass_fast(Slot first, Slot second) const;
+
+    /// Holds the shape, wherever its body may stop and however it is carried.
+    [[nodiscard]] SweptBox swept_box(Slot proxy) const;
+
+    /// When `mover` must stop for `obstacle`, from the time `from` on.
+    [[nodiscard]] std::optional<Stop> impact(Slot obstacle, Slot mover, double from = 0) const;
+    [[nodiscard]] bool touch(Slot first, Slot second) const;
+
+    /// How far a body would be moved by keeping its place beside `carrier` from `time` on.
+    [[nodiscard]] Vec3 carry_of(Slot body, Slot carrier, double time) const;
+
+private:
+    [[nodiscard]] Path path_of(Slot body, double from, double to) const;
+    template <class Test>
+    std::optional<Stop> first_time(Slot a, Slot b, double from, const Test& test) const;
+
+    const State& state_;
+    const std::vector<Course>& courses_;
+};
+
+}  // namespace isostep::continuous

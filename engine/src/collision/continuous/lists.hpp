@@ -1,0 +1,83 @@
+// The scratch of continuous collision, and the stages that share it.
+#pragma once
+
+#include <vector>
+
+#include "collision/continuous.hpp"
+#include "collision/continuous/courses.hpp"
+#include "geometry/function_ref.hpp"
+
+namespace isostep::continuous {
+
+/// Two awake proxies whose swept boxes meet.
+struct Encounter {
+    Slot first = none;
+    Slot second = none;
+};
+
+struct Impact {
+    double time = 1;
+    PairKey key{};
+    Encounter between{};
+};
+
+/// What has struck a body that yields to moving ones.
+struct Struck {
+    /// The last round in which its stop moved.
+    std::uint32_t round = 0;
+    /// The body that takes it along from `time` on.
+    Slot carrier = none;
+    double time = 1;
+};
+
+struct Lists {
+    struct alignas(64) Found {
+        std::vector<std::uint32_t> fast;
+        std::vector<std::uint32_t> bullets;
+        std::vector<Slot> sleepers;
+        std::vector<Encounter> encounters;
+        std::vector<Impact> impacts;
+        std::vector<Crossing> crossings;
+    };
+
+    // By awake body.
+    std::vector<Course> courses;
+    std::vector<Struck> struck;
+
+    // These are in no order. Numbers are indices of awake bodies, and one that is stopped or
+    // carried counts as fast.
+    std::vector<std::uint32_t> fast;
+    std::vector<std::uint32_t> bullets;
+    std::vector<Slot> sleepers;
+    std::vector<Encounter> encounters;
+    std::vector<Impact> impacts;
+
+    AabbTree<FlatArray> tree;
+    std::vector<Found> by_worker;
+};
+
+/// Calls `visit(other)` for each proxy of a resting tree that is in the way of `swept`.
+template <class Visit>
+void for_each_in_way(const State& state, const AabbTree<PagedArray>& tree, const SweptBox& swept,
+                     const Visit& visit) {
+    tree.traverse([&](const Aabb& box) { return swept.meets(widened(box)); },
+                  [&](Slot other) {
+                      if (swept.meets(state.proxies[other].box)) {
+                          visit(other);
+                      }
+                  });
+}
+
+/// Fills `encounters` with the pairs whose first is `watched` and for which `wanted` holds.
+void find_encounters(Simulation& simulation, FunctionRef<bool(const Proxy&)> watched,
+                     FunctionRef<bool(Slot, Slot)> wanted);
+
+/// Where a dynamic body must first stop for a resting one, from the time `from` on.
+Stop first_resting_impact(const State& state, const Courses& courses, Slot body, double from);
+
+// The stages, in their order.
+void stop_at_resting_bodies(Simulation& simulation);
+void stop_bullets(Simulation& simulation);
+void find_crossings(Simulation& simulation);
+
+}  // namespace isostep::continuous
