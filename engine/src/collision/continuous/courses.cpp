@@ -1,5 +1,6 @@
 #include "collision/continuous/courses.hpp"
 
+#include "collision/approach.hpp"
 #include "collision/poses.hpp"
 #include "dynamics/loads.hpp"
 #include "tuning.hpp"
@@ -29,10 +30,6 @@ Vec3 gained_from_kick(const Course& course, const Body& body) {
     const Vec3 change = body.linear_velocity - course.velocity;
     const float square = length_squared(change);
     return change * (square > 1e-30F ? clamp(dot(course.kick, change), 0.0F, square) / square : 0);
-}
-
-float inner_radius_of(const State& state, const Shape& shape) {
-    return is_surface(shape) ? 0 : isostep::inner_radius_of(state.convex_of(shape));
 }
 
 bool is_far(float travel, float inner_radius, float metre) {
@@ -66,7 +63,8 @@ void measure(Course& course, const Body& body, float tick_s) {
     const float square = length_squared(vector_part(change));
     const bool wild = length_squared(body.angular_velocity) * tick_s * tick_s > pi * pi;
     const float angle = wild ? pi : 2 * sqrt(square) * (1 + 0.6F * square);
-    course.swing = angle * body.reach;
+    course.turn = vector_part(change) * (change.w < 0 ? -2.0F : 2.0F);
+    course.angle = angle;
     // A surface advances only as far as it slopes from a ball about the centre.
     course.bulge =
         angle * sqrt(max(body.reach * body.reach - body.thickness * body.thickness, 0.0F));
@@ -102,11 +100,28 @@ const Course& Courses::of_body(Slot body) const {
     return index == none ? at_rest : courses_[index];
 }
 
+Courses::Travel Courses::travel_of(const Proxy& proxy) const {
+    const Course& course = of_body(proxy.body);
+    const Body& body = state_.bodies[proxy.body];
+    const Travel whole{course.step, course.angle * body.reach, course.bulge};
+    if (body.shape_count == 1 || course.angle == 0) {
+        return whole;
+    }
+    const Vec3 half = narrowed(proxy.box.upper - proxy.box.lower) * 0.5F;
+    const Vec3 arm = narrowed(proxy.box.lower - course.position) + half -
+                     rotate(course.rotation, body.center_of_mass);
+    // The second term covers how far the box's middle strays from the tangent of its arc.
+    const float swing = course.angle * (length(half) + course.angle * length(arm));
+    return swing < whole.bulge ? Travel{course.step + cross(course.turn, arm), swing, swing}
+                               : whole;
+}
+
 bool Courses::is_fast(Slot proxy) const {
-    const Course& course = of_body(state_.proxies[proxy].body);
-    return course.is_carried() ||
-           continuous::is_fast(course, inner_radius_of(state_, state_.shape_of(proxy)),
-                               state_.metre());
+    const Proxy& held = state_.proxies[proxy];
+    const Travel travel = travel_of(held);
+    return of_body(held.body).is_carried() ||
+           is_far(length(travel.step) + travel.bulge,
+                  inner_radius_of(state_, state_.shapes[held.shape]), state_.metre());
 }
 
 bool Courses::pass_fast(Slot first, Slot second) const {
@@ -124,8 +139,8 @@ bool Courses::pass_fast(Slot first, Slot second) const {
 
 SweptBox Courses::swept_box(Slot proxy) const {
     const Proxy& held = state_.proxies[proxy];
-    const Course& course = of_body(held.body);
-    return {grown(held.box, course.swing + length(course.carry)), widened(course.step)};
+    const Travel travel = travel_of(held);
+    return {grown(held.box, travel.swing + length(of_body(held.body).carry)), widened(travel.step)};
 }
 
 Path Courses::path_of(Slot body, double from, double to) const {

@@ -20,8 +20,10 @@ struct Course {
 
     /// Of the centre of mass, along the whole path.
     Vec3 step{};
-    /// The most that the turn moves any point, and the most that it advances the surface.
-    float swing = 0;
+    /// Nearly the rotation vector, and at least its angle.
+    Vec3 turn{};
+    float angle = 0;
+    /// The most that the turn advances the surface.
     float bulge = 0;
 
     double stop = 1;
@@ -63,6 +65,16 @@ public:
     [[nodiscard]] Vec3 carry_of(Slot body, Slot carrier, double time) const;
 
 private:
+    /// A shape moves by `step`. No point of it strays from that by more than `swing`, and its
+    /// surface advances by at most `bulge` more.
+    struct Travel {
+        Vec3 step;
+        float swing;
+        float bulge;
+    };
+
+    /// A part of a long body may move far less than its ends do.
+    [[nodiscard]] Travel travel_of(const Proxy& proxy) const;
     [[nodiscard]] Path path_of(Slot body, double from, double to) const;
     template <class Test>
     std::optional<Stop> first_time(Slot a, Slot b, double from, const Test& test) const;

@@ -42,8 +42,12 @@ Passage passage_of(const MovingShape& a, const MovingShape& b) {
     return {path_of(a), path_of(b), geometry::core_of(b.convex), ball_around(b.convex)};
 }
 
-template <class Core>
-WorldBox box_around(const Core& core) {
+WorldBox box_around(const TriangleCore& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    return {min(min(a, b), c), max(max(a, b), c)};
+}
+
+WorldBox box_around(const PlacedCore& core) {
     WorldBox box;
     for (const auto axis : {&Vec3d::x, &Vec3d::y, &Vec3d::z}) {
         Vec3d direction{};
@@ -93,8 +97,8 @@ bool clears_plane(const Sweep<TriangleCore>& sweep, const TriangleCore& triangle
     const Vec3d normal = normal_of(triangle);
     const Vec3d axis =
         dot(passage.start().centre() - triangle.corners[0], normal) < 0 ? -normal : normal;
-    return gap_along(triangle, passage.end(), axis).size > level &&
-           sweep.stays_above(axis, level - dip);
+    const double last = gap_along(triangle, passage.end(), axis).size;
+    return last > level && sweep.stays_above(axis, last, level - dip);
 }
 
 bool clears_plane(const Sweep<ConvexCore>& /*sweep*/, const ConvexCore& /*a*/,

@@ -97,11 +97,13 @@ public:
         return gap_between(a_, passage_.start(), guess, tolerance_);
     }
 
-    /// Whether the gap along an axis of A stays above the level throughout.
-    [[nodiscard]] bool stays_above(const Vec3d& axis, double level) const {
+    /// Whether the gap along an axis of A stays above the level throughout. It ends as `last`.
+    [[nodiscard]] bool stays_above(const Vec3d& axis, double last, double level) const {
         const Gap gap = gap_along(a_, passage_.start(), axis);
         Moment now{0, gap.size, axis};
-        return gap.size > level + tolerance_ && !advance(now, level, false, passage_.bend());
+        return gap.size > level + tolerance_ &&
+               (safe_share(gap.size - level, last - level, passage_.bend() / 2) == 1 ||
+                !advance(now, level, false, passage_.bend()));
     }
 
     [[nodiscard]] std::optional<double> time_of(double level, const Gap& at_start) const {
