@@ -161,7 +161,7 @@ TEST_P(OnSurface, AShapeThatIsSunkIsPushedBackTheWayItCame) {
     for (std::uint32_t trial = 0; trial < 150; ++trial) {
         SCOPED_TRACE(trial);
         samples::Random random(trial);
-        const CookedSurface& floor = floors[2 * (trial % 2)];
+        const CookedSurface& floor = floors[trial % 2 == 0 ? 0 : 2];
         const samples::Shape shape = random.shape(GetParam(), 0.5F);
         const float depth = 0.8F * inner_radius_of(shape);
         const SurfaceManifolds found = collide_at(
@@ -180,9 +180,10 @@ TEST_P(OnSurface, ExtremeSizesAndScalesGiveFiniteContacts) {
         const CookedSurface cooked = *cook_surface(random_mesh(random, trial % 3));
         const float size = std::pow(10.0F, random.between(-2, 4));
         const samples::Shape shape = random.shape(GetParam(), size);
+        const Convex& convex = shape;
         const SurfaceManifolds found =
             collide_surface({{cooked.surface.get(), {any_size(), -any_size(), any_size()}},
-                             shape,
+                             convex,
                              widened(random.within(trial % 5 == 0 ? 0 : size)),
                              trial % 2 == 0 ? random.rotation() : Quat{},
                              margin});
