@@ -22,12 +22,12 @@ struct Test {
     ManifoldFrames frames;
 };
 
-/// The nearest manifold whose normal is a sharp edge's, or one with no points.
-Manifold nearest_edge_in(const SurfaceManifolds& found) {
+/// Of the manifolds whose deepest point has all the bits of `mark`. It has no points if none does.
+Manifold nearest_in(const SurfaceManifolds& found, std::uint32_t mark) {
     Manifold nearest;
     for (const Manifold& manifold : std::span(found.manifolds.data(), found.count)) {
         const ManifoldPoint& deepest = geometry::deepest_of(manifold);
-        if ((deepest.feature & geometry::sharp_feature) != 0 &&
+        if ((deepest.feature & mark) == mark &&
             deepest.separation < geometry::least_separation(nearest)) {
             nearest = manifold;
         }
@@ -38,7 +38,7 @@ Manifold nearest_edge_in(const SurfaceManifolds& found) {
 /// Moves the test of a shape that closes on a sharp edge to where they meet, so that it does not
 /// hop where two surfaces join. Returns by how far.
 float meet_edge(const State& state, const PairLinks& links, const SurfaceTest& shapes, Test& test) {
-    Manifold edge = nearest_edge_in(test.found);
+    Manifold edge = nearest_in(test.found, geometry::sharp_feature);
     if (edge.count == 0) {
         return 0;
     }
@@ -46,7 +46,9 @@ float meet_edge(const State& state, const PairLinks& links, const SurfaceTest& s
         SurfaceTest moved = shapes;
         moved.position += widened(shift);
         test.found = collide_surface(moved);
-        return nearest_edge_in(test.found);
+        // Past the edge, the shape may have met the face behind it.
+        const Manifold still = nearest_in(test.found, geometry::sharp_feature);
+        return still.count > 0 ? still : nearest_in(test.found, 0);
     };
     ManifoldFrames& frames = test.frames;
     const Approach approach = approach_of(state, links, frames.body_b, frames.manifold);
