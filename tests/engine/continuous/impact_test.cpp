@@ -35,7 +35,7 @@ struct Mover {
 
     [[nodiscard]] MovingShape moving(const Position& origin) const {
         const continuous::Rotation q{rotation.x, rotation.y, rotation.z, rotation.w};
-        return {shape,
+        return {static_cast<const Convex&>(shape),
                 {},
                 {origin + widened(center), widened(step), normalized(q), normalized(widened(axis)),
                  angle, widened(pivot)}};
