@@ -1,6 +1,7 @@
 # What every target of this project is compiled with.
 
 option(ISOSTEP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(ISOSTEP_PRECOMPILE_HEADERS "Parse the headers that most files include only once" OFF)
 
 function(isostep_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -8,9 +9,34 @@ function(isostep_configure_target target)
     CXX_EXTENSIONS OFF
     COMPILE_WARNING_AS_ERROR ${ISOSTEP_WARNINGS_AS_ERRORS})
   # Fused multiply-add rounds once where SSE2 and WebAssembly round twice. Scenes that tests and
-  # benchmarks compute must agree across targets too, so this is not for the engine alone.
+  # benchmarks compute must agree across targets too, so this is not for the engine alone. Without errno
+  # to set, a square root is one instruction with the same result.
   target_compile_options(${target} PRIVATE
-    -ffp-contract=off -fno-fast-math -Wall -Wextra -Wpedantic -Wshadow)
+    -ffp-contract=off -fno-fast-math -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow)
+endfunction()
+
+# isostep_precompile(TARGET GROUP [HEADERS header...] [LIBRARIES target...]): the targets of a group
+# share one precompiled header, as parsing takes most of a file's time. The linter reads each file
+# without it, and so still finds a missing include.
+function(isostep_precompile target group)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "HEADERS;LIBRARIES")
+  if(NOT ISOSTEP_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  set(owner isostep_precompiled_${group})
+  if(NOT TARGET ${owner})
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${owner}.cpp CONTENT "")
+    add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/${owner}.cpp)
+    isostep_configure_target(${owner})
+    target_link_libraries(${owner} PRIVATE isostep_engine_private ${arg_LIBRARIES})
+    target_precompile_headers(${owner} PRIVATE
+      <algorithm> <atomic> <cmath> <map> <isostep/world.hpp> ${arg_HEADERS})
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${owner})
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # Else ccache could not keep it.
+    target_compile_options(${owner} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  endif()
 endfunction()
 
 # isostep_add_library(NAME SOURCE...) makes the static library isostep_NAME, alias isostep::NAME.
@@ -18,6 +44,7 @@ function(isostep_add_library name)
   add_library(isostep_${name} STATIC ${ARGN})
   add_library(isostep::${name} ALIAS isostep_${name})
   isostep_configure_target(isostep_${name})
+  isostep_precompile(isostep_${name} sources)
 endfunction()
 
 # isostep_add_test(NAME SOURCES file... LIBRARIES target...) makes the GoogleTest program NAME_test.
@@ -26,6 +53,8 @@ function(isostep_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name}_test ${arg_SOURCES})
   isostep_configure_target(${name}_test)
+  isostep_precompile(${name}_test tests
+    HEADERS <random> <thread> <gmock/gmock.h> LIBRARIES GTest::gmock)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

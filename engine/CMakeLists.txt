@@ -8,8 +8,6 @@ add_library(isostep_engine_private INTERFACE)
 target_include_directories(isostep_engine_private INTERFACE include src)
 target_include_directories(isostep_engine_private SYSTEM INTERFACE
   ${XXHASH_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
-# Without errno to set, a square root is one instruction. Its result is the same.
-target_compile_options(isostep_engine_private INTERFACE -fno-math-errno)
 
 include(src/geometry/sources.cmake)
 
@@ -110,7 +108,8 @@ if(EMSCRIPTEN)
   # Scalar only.
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   target_sources(isostep_engine PRIVATE src/dynamics/kernels/sse2.cpp src/dynamics/kernels/avx2.cpp)
-  set_source_files_properties(src/dynamics/kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(src/dynamics/kernels/avx2.cpp PROPERTIES
+    COMPILE_OPTIONS -mavx2 SKIP_PRECOMPILE_HEADERS ON)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   target_sources(isostep_engine PRIVATE src/dynamics/kernels/neon.cpp)
 endif()
