@@ -33,6 +33,11 @@ function(isostep_precompile target group)
       <algorithm> <atomic> <cmath> <map> <isostep/world.hpp> ${arg_HEADERS})
   endif()
   target_precompile_headers(${target} REUSE_FROM ${owner})
+  if(NOT EMSCRIPTEN)
+    # Some targets get this from gRPC, and all must agree.
+    target_compile_options(${owner} PRIVATE -pthread)
+    target_compile_options(${target} PRIVATE -pthread)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     # Else ccache could not keep it.
     target_compile_options(${owner} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")

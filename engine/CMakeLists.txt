@@ -46,6 +46,7 @@ isostep_add_library(engine
   src/controllers/controllers.cpp
   src/dynamics/bounds.cpp
   src/dynamics/contact_graph.cpp
+  src/dynamics/driven.cpp
   src/dynamics/explosion.cpp
   src/dynamics/group_solver.cpp
   src/dynamics/hits.cpp

@@ -5,7 +5,7 @@
 
 int main() {
     using namespace isostep;
-    Scene scene{.settings = {.bounds = {Position{-20, -5, -20}, {}, BoundsAction::destroy}}};
+    Scene scene{.settings = {.bounds = {.lower = {.y = -5}, .action = BoundsAction::destroy}}};
     scene.assets = {{Cylinder{.radius = 0.3F, .half_height = 0.4F}, "barrel"}};
 
     const HeightField slope{.columns = 2, .rows = 2, .heights = {2, 0, 2, 0}, .spacing = 4};

@@ -18,6 +18,26 @@ auto details(const Event& e) {
                       e.tag_a, e.tag_b);
 }
 
+/// A body that falls asleep may be woken later in the same step, and its events would be sorted the
+/// other way round. So it has neither.
+void cancel_naps(std::vector<Event>& events, std::size_t first) {
+    constexpr EventKind cancelled{};
+    const auto stage = events.begin() + static_cast<std::ptrdiff_t>(first);
+    auto sleep = std::partition_point(
+        stage, events.end(), [](const Event& event) { return event.kind < EventKind::sleep; });
+    for (auto wake = stage; sleep != events.end() && wake->kind == EventKind::wake;) {
+        if (wake->body_a == sleep->body_a) {
+            (wake++)->kind = cancelled;
+            (sleep++)->kind = cancelled;
+        } else {
+            ++(wake->body_a < sleep->body_a ? wake : sleep);
+        }
+    }
+    events.erase(std::remove_if(stage, events.end(),
+                                [](const Event& event) { return event.kind == cancelled; }),
+                 events.end());
+}
+
 }  // namespace
 
 void EventLog::begin_stage() {
@@ -33,6 +53,7 @@ void EventLog::end_stage() {
     });
     const auto same = [](const Event& a, const Event& b) { return subject(a) == subject(b); };
     events_.erase(std::unique(first, events_.end(), same), events_.end());
+    cancel_naps(events_, sorted_);
     sorted_ = events_.size();
 }
 

@@ -75,6 +75,8 @@ inline constexpr float max_turn_rad = pi / 4;
 inline constexpr float min_locked_share = 0.01F;
 
 inline constexpr float time_to_sleep_s = 0.5F;
+/// A body that a motor or a conveyor drives has stalled below this share of its sleep speed.
+inline constexpr float driven_share_of_sleep_speed = 0.02F;
 
 /// A shape that is inside a sensor leaves it only at this gap, so one at its edge does not flicker.
 inline constexpr float sensor_exit_gap_m = 0.001F;

@@ -32,18 +32,6 @@ std::vector<std::string> doubts_about(const Mesh& mesh, const AssetInfo& info,
     return doubts;
 }
 
-bool is_above(const Position& a, const Position& b) { return a.x > b.x && a.y > b.y && a.z > b.z; }
-
-/// `"lower": {"y": -10}` looks like a floor, but also puts walls through the origin.
-std::size_t count_not_within_bounds(const Scene& scene) {
-    const Bounds& bounds = scene.settings.bounds;
-    return static_cast<std::size_t>(std::ranges::count_if(scene.bodies, [&](const BodyDef& body) {
-        return body.type != BodyType::static_body && body.enabled &&
-               ((bounds.lower && !is_above(body.position, *bounds.lower)) ||
-                (bounds.upper && !is_above(*bounds.upper, body.position)));
-    }));
-}
-
 }  // namespace
 
 Result<SceneFile> SceneFile::read(const std::filesystem::path& path, const FileLimits& limits) {
@@ -112,12 +100,6 @@ Status SceneFile::locate(const Status& failure) const {
 
 std::vector<Status> SceneFile::warnings(AssetStore& store) const {
     std::vector<Status> warnings;
-    if (const std::size_t count = count_not_within_bounds(scene_); count > 0) {
-        warnings.push_back({Code::invalid_argument, name_ + ": settings.bounds",
-                            fmt::format("leave {} of the moving bodies on or outside them at the "
-                                        "start; a corner is 0 on each axis that it leaves out",
-                                        count)});
-    }
     std::set<AssetId> seen;
     formats::for_each_mesh(scene_, [&](const auto& geometry, const std::string& path) {
         const Mesh& mesh = std::get<Mesh>(geometry);

@@ -114,7 +114,7 @@ TEST(Backend, AJointBearsItsWeightUntilAnExplosionBreaksItAndEveryoneSeesTheSame
 
 TEST(Backend, BodiesThatLeaveTheBoundsOrChangeTypeAreSeenSoByAll) {
     Scene scene{.bodies = {ball(1, {}), ball(2, {5, 0, 0}), ball(3, {10, 100, 0})}};
-    scene.settings.bounds.lower = Position{-50, -1, -50};
+    scene.settings.bounds.lower.y = -1;
     const Hosted hosted(scene);
     Client thin = *hosted.join({.spectator = true, .kind = play::ClientKind::thin});
     const Batch freeze{{ChangeBody{.id = 2, .type = BodyType::kinematic}}};
@@ -124,7 +124,7 @@ TEST(Backend, BodiesThatLeaveTheBoundsOrChangeTypeAreSeenSoByAll) {
     EXPECT_TRUE(first->bodies.at(1).enabled);
     EXPECT_EQ(first->bodies.at(1).type, BodyType::kinematic);
 
-    const Bounds deadly{.lower = Position{-50, 90, -50}, .action = BoundsAction::destroy};
+    const Bounds deadly{.lower = {.y = 90}, .action = BoundsAction::destroy};
     const Batch tighten{{DestroyBody{2}, ChangeSettings{.bounds = deadly}}};
     ASSERT_TRUE(hosted.backend.step_world("arena", 60, {.batches = {tighten}}).ok());
     play_to(thin, 120);

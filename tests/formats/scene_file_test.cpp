@@ -164,17 +164,14 @@ TEST(SceneFile, APathMayHaveSpacesAndAnyScript) {
     EXPECT_EQ(file->scene().settings.substeps, 8U);
 }
 
-TEST(SceneFile, BoundsThatMeanAFloorButMakeWallsGetAWarning) {
-    const auto warnings = [](const std::string& lower) {
-        AssetStore store;
-        return SceneFile::parse("s.json", R"({"bodies": [{}, {"position": [1, 0, 1]},
-            {"type": "static"}], "settings": {"bounds": {"lower": )" +
-                                              lower + "}}}")
-            ->warnings(store);
-    };
-    EXPECT_TRUE(warnings("[-9, -9, -9]").empty());
-    const std::string warning = warnings(R"({"y": -9})").at(0).to_string();
-    EXPECT_TRUE(warning.starts_with("s.json: settings.bounds: leave 1 of the moving")) << warning;
+TEST(SceneFile, BoundsOnOneAxisLeaveTheOthersOpen) {
+    const auto file = SceneFile::parse(
+        "s.json", R"({"settings": {"bounds": {"lower": {"y": 0}, "upper": [1, 2, 3]}}})");
+    ASSERT_TRUE(file.ok()) << file.status().to_string();
+    const Bounds& bounds = file->scene().settings.bounds;
+    EXPECT_FALSE(bounds.lower.x || bounds.lower.z);
+    EXPECT_EQ(bounds.lower.y, 0);
+    EXPECT_EQ(bounds.upper.z, 3);
 }
 
 TEST(Printable, SpellsOutWhatCouldCommandATerminal) {

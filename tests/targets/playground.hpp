@@ -100,7 +100,7 @@ inline void add_fixtures(Scene& scene) {
 
 inline Scene playground() {
     using namespace playground_ids;
-    Scene scene{.settings = {.gravity = {0, -10, 0}, .bounds = {Position{-30, -5, -30}}}};
+    Scene scene{.settings = {.gravity = {0, -10, 0}, .bounds = {{-30, -5, -30}}}};
     add_fixtures(scene);
     const std::vector<ShapeDef> shapes = solid_shapes();
     for (std::uint32_t i = 0; i < shapes.size(); ++i) {

@@ -1,5 +1,6 @@
 // What happened in a tick. Every peer gets the same events in the same order: those of one batch or
-// one step are sorted by kind, and then by the ids in the order of the members.
+// one step are sorted by kind, and then by the ids in the order of the members. Joints break
+// and bodies leave the bounds after the step, as if by one more batch.
 #pragma once
 
 #include "isostep/joint.hpp"

@@ -159,7 +159,7 @@ struct SliderJoint {
 /// is a rod. A limit from 0 makes a rope.
 struct DistanceJoint {
     /// Of the rod, or of the spring at rest before its target is added, m. Absent, it becomes the
-    /// distance at the time of the command.
+    /// distance at the time of the command; a change keeps the length that the joint has.
     std::optional<float> length{};
     std::optional<Limit> limit{};
     std::optional<Spring> spring{};

@@ -9,9 +9,10 @@ namespace isostep::limits {
 
 inline constexpr std::size_t max_bodies = 16'000'000;
 inline constexpr std::size_t max_joints = 16'000'000;
-/// In these two, each child of a compound counts as a shape.
+/// In these three, each child of a compound counts as a shape.
 inline constexpr std::size_t max_shapes = 16'000'000;
 inline constexpr std::size_t max_shapes_per_body = 16'384;
+inline constexpr std::size_t max_shapes_per_batch = 262'144;
 inline constexpr std::size_t max_name_bytes = 1024;
 inline constexpr std::size_t max_seats = 1024;
 inline constexpr std::size_t max_input_data_bytes = 32;

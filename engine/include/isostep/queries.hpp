@@ -20,7 +20,8 @@ struct Ray {
     }
 };
 
-/// Moves a shape in a line without turning it. What it overlaps at the start is hit at fraction 0.
+/// Moves a shape in a line without turning it. What it starts in, by more than about 1 mm, is hit
+/// at fraction 0.
 struct ShapeCast {
     /// Any but a mesh or a height field.
     Geometry geometry{};

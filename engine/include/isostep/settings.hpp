@@ -10,11 +10,22 @@ namespace isostep {
 
 enum class BoundsAction : std::uint8_t { disable = 1, destroy = 2 };
 
+/// m. There is no bound on an axis that is absent.
+struct BoundsCorner {
+    std::optional<double> x{};
+    std::optional<double> y{};
+    std::optional<double> z{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "x", &BoundsCorner::x), field(2, "y", &BoundsCorner::y),
+                         field(3, "z", &BoundsCorner::z)};
+    }
+};
+
 /// A moving body whose origin ends a tick outside this box leaves the world, with an event.
 struct Bounds {
-    /// m. Absent, there is no bound on that side.
-    std::optional<Position> lower{};
-    std::optional<Position> upper{};
+    BoundsCorner lower{};
+    BoundsCorner upper{};
     BoundsAction action = BoundsAction::disable;
 
     static constexpr auto fields() {

@@ -1,38 +1,33 @@
 #include "assets/asset_cooking.hpp"
 
 #include "assets/cooker.hpp"
+#include "geometry/cone.hpp"
 #include "geometry/hull_cooking.hpp"
 #include "geometry/polytope.hpp"
 #include "geometry/surface_cooking.hpp"
 #include "isostep/wire.hpp"
-#include "math/trigonometry.hpp"
 #include "state/arrays.hpp"
 #include "state/field_check.hpp"
 
 namespace isostep {
 namespace {
 
-/// The corners of a regular polygon about the Y axis, or its centre if it has no radius.
-void add_ring(std::vector<Vec3>& points, float radius, float y, std::uint32_t sides) {
-    for (std::uint32_t corner = 0; corner < (radius > 0 ? sides : 1); ++corner) {
-        const SinCos angle = sin_cos_of_turns(static_cast<double>(corner) / sides);
-        points.push_back(narrowed(Position{radius * angle.cos, y, radius * angle.sin}));
-    }
-}
-
 /// Fills in an asset from each kind of geometry.
 class Oven {
 public:
     Oven(Asset& asset, AssetStore& store) : asset_(asset), info_(asset.info), store_(store) {}
 
-    Status operator()(const Hull& hull) { return cook_points(hull.points).within("hull.points"); }
-
-    Status operator()(const Cylinder& cylinder) {
-        return cook_cone({cylinder.radius, cylinder.half_height, cylinder.sides, cylinder.radius})
-            .within("cylinder");
+    Status operator()(const Hull& hull) {
+        const auto polytope = cook_hull(hull.points);
+        return polytope.ok() ? take_polytope(*polytope) : polytope.status().within("hull.points");
     }
 
-    Status operator()(const Cone& cone) { return cook_cone(cone).within("cone"); }
+    Status operator()(const Cylinder& cylinder) {
+        return (*this)(
+            Cone{cylinder.radius, cylinder.half_height, cylinder.sides, cylinder.radius});
+    }
+
+    Status operator()(const Cone& cone) { return take_polytope(polytope_of(cone)); }
 
     Status operator()(const Mesh& mesh) {
         info_.kind = AssetKind::mesh;
@@ -59,21 +54,11 @@ public:
     Status operator()(std::monostate /*unset*/) const { return {}; }
 
 private:
-    Status cook_points(std::span<const Vec3> points) {
-        const auto polytope = cook_hull(points);
-        if (polytope.ok()) {
-            asset_.polytope = *polytope;
-            info_.vertex_count = static_cast<std::uint32_t>((*polytope)->view().vertex_count());
-            set_bounds((*polytope)->bounds());
-        }
-        return polytope.status();
-    }
-
-    Status cook_cone(const Cone& cone) {
-        std::vector<Vec3> points;
-        add_ring(points, cone.radius, -cone.half_height, cone.sides);
-        add_ring(points, cone.top_radius, cone.half_height, cone.sides);
-        return cook_points(points);
+    Status take_polytope(const std::shared_ptr<const Polytope>& polytope) {
+        asset_.polytope = polytope;
+        info_.vertex_count = static_cast<std::uint32_t>(polytope->view().vertex_count());
+        set_bounds(polytope->bounds());
+        return {};
     }
 
     Status take_surface(const Result<CookedSurface>& cooked,

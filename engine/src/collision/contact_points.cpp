@@ -50,10 +50,9 @@ void mix_materials(const State& state, Contact& contact) {
         combined(a.restitution, b.restitution,
                  rule_of(a.restitution_combine, b.restitution_combine, Combine::maximum));
     const float resistance = max(a.rolling_resistance, b.rolling_resistance);
-    if (resistance > 0) {
-        contact.rolling_resistance = resistance * rolling_radius(state, shape_a, shape_b);
-    } else {
-        contact.rolling_resistance = 0;
+    contact.rolling_resistance =
+        resistance > 0 ? resistance * rolling_radius(state, shape_a, shape_b) : 0;
+    if (contact.rolling_resistance == 0) {
         contact.rolling_impulse = {};
     }
 }

@@ -136,7 +136,7 @@ void update_sensors(Simulation& simulation) {
             report(simulation, EventKind::sensor_exit, crossing.sensor, crossing.visitor);
         }
     }
-    simulation.continuous.crossings.clear();
+
     for (Found& found : by_worker) {
         for (const Slot overlap : found.left) {
             end_overlap(simulation, overlap);

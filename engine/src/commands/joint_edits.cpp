@@ -69,6 +69,11 @@ void change_joint(Simulation& simulation, const ChangeJoint& command) {
     const JointDef& before = state.joints[slot];
     JointDef record = before;
     record.kind = command.kind.index() == 0 ? record.kind : command.kind;
+    if (auto* distance = std::get_if<DistanceJoint>(&record.kind);
+        distance != nullptr && !distance->length) {
+        const auto* old = std::get_if<DistanceJoint>(&before.kind);
+        distance->length = old != nullptr ? old->length : std::nullopt;
+    }
     update(record.frame_a, command.frame_a);
     update(record.frame_b, command.frame_b);
     update(record.collide, command.collide);

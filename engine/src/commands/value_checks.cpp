@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "commands/joint_checks.hpp"
+#include "dynamics/bounds.hpp"
 #include "dynamics/mass.hpp"
 #include "state/field_check.hpp"
 #include "tasks/float_environment.hpp"
@@ -108,11 +109,8 @@ Status check_joint(const JointDef& joint) {
 }
 
 Status check_bounds(const Bounds& bounds) {
-    if (!bounds.lower || !bounds.upper) {
-        return {};
-    }
-    const Position size = *bounds.upper - *bounds.lower;
-    if (min(min(size.x, size.y), size.z) >= 0) {
+    const WorldBox box = box_of(bounds);
+    if (overlaps(box, box)) {
         return {};
     }
     return {Code::invalid_argument, "bounds.lower", "must not be above upper on any axis"};
@@ -124,7 +122,13 @@ Status check_values(const std::vector<Command>& commands, Cooker& cooker, Cooked
         return status.within("commands");
     }
     return check_each(commands, "commands", [&](const Command& command) {
-        return check_command(command, cooker, cooked);
+        Status each = check_command(command, cooker, cooked);
+        if (each.ok() && cooked.pieces.size() > limits::max_shapes_per_batch) {
+            return Status{Code::resource_exhausted, "",
+                          "takes the batch past its limit of " +
+                              std::to_string(limits::max_shapes_per_batch) + " new shapes"};
+        }
+        return each;
     });
 }
 

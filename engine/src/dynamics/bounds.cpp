@@ -7,15 +7,28 @@
 
 namespace isostep {
 
+namespace {
+
+constexpr double far = 2 * limits::max_coordinate_m;
+
+Position position_of(const BoundsCorner& corner, double otherwise) {
+    return {corner.x.value_or(otherwise), corner.y.value_or(otherwise),
+            corner.z.value_or(otherwise)};
+}
+
+}  // namespace
+
+WorldBox box_of(const Bounds& bounds) {
+    return {position_of(bounds.lower, -far), position_of(bounds.upper, far)};
+}
+
 void enforce_bounds(Simulation& simulation) {
     const State& state = simulation.state;
     const Bounds& bounds = state.header.settings.bounds;
-    if (!bounds.lower && !bounds.upper) {
+    const WorldBox box = box_of(bounds);
+    if (contains(box, box_of({}))) {
         return;
     }
-    constexpr double far = 2 * limits::max_coordinate_m;
-    const WorldBox box{bounds.lower.value_or(Position{-far, -far, -far}),
-                       bounds.upper.value_or(Position{far, far, far})};
     std::vector<Event> leaving;
     for (const Body& body : state.bodies.awake()) {
         if (!contains(box, {body.position, body.position})) {

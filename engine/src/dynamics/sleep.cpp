@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "collision/proxies.hpp"
+#include "dynamics/driven.hpp"
 #include "simulation.hpp"
 #include "state/joints.hpp"
 #include "tuning.hpp"
@@ -21,7 +22,14 @@ bool find_restless(const State& state, Islands& islands) {
     for (std::size_t index = 0; index < islands.of_body.size(); ++index) {
         islands.restless[islands.of_body[index]] |= is_ready(state.bodies.awake()[index]) ? 0 : 1;
     }
-    return std::find(islands.restless.begin(), islands.restless.end(), 0) != islands.restless.end();
+    const auto any_calm = [&] {
+        return std::find(islands.restless.begin(), islands.restless.end(), 0) !=
+               islands.restless.end();
+    };
+    if (any_calm()) {
+        keep_driven_awake(state, islands);
+    }
+    return any_calm();
 }
 
 void settle_joints(Simulation& simulation, Slot body) {
@@ -96,7 +104,9 @@ void wake_island(Simulation& simulation, Slot body) {
         }
         wake_proxies(state, body);
         settle_joints(simulation, body);
-        simulation.events.add({EventKind::wake, woken.id});
+        if (simulation.disturbed.mark_of(body) != Disturbed::Mark::doomed) {
+            simulation.events.add({EventKind::wake, woken.id});
+        }
         simulation.disturbed.add(body);
         simulation.graph_changed();
         body = woken.next_in_island;
@@ -122,7 +132,11 @@ void wake_with_neighbours(Simulation& simulation, Slot body) {
     });
     // Listed first, since waking changes the trees.
     std::vector<Slot> neighbours;
-    const auto note = [&](Slot proxy) { neighbours.push_back(state.proxies[proxy].body); };
+    const auto note = [&](Slot proxy) {
+        if (state.proxies[proxy].body != body) {
+            neighbours.push_back(state.proxies[proxy].body);
+        }
+    };
     state.for_each_shape(body, [&](const Shape& shape) {
         for_each_overlap(state, state.awake_tree, state.proxies[shape.proxy].box, note);
         if (state.sleeping_body_count > 0) {

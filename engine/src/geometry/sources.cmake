@@ -13,6 +13,7 @@ set(geometry_sources
   src/collision/surface/patches.cpp
   src/collision/surface/polytope_collider.cpp
   src/collision/surface/round_collider.cpp
+  src/geometry/cone.cpp
   src/geometry/convex.cpp
   src/geometry/convex_ray.cpp
   src/geometry/face_merging.cpp

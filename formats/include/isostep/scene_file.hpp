@@ -37,8 +37,8 @@ public:
     /// that the file leaves out gets the line of the nearest object around it.
     [[nodiscard]] Status locate(const Status& failure) const;
 
-    /// What is allowed but may be a mistake: bodies that start out of bounds, triangles that
-    /// cooking drops, and materials that no face of a mesh file takes. It cooks the meshes that
+    /// What is allowed but may be a mistake: triangles that cooking drops,
+    /// and materials that no face of a mesh file takes. It cooks the meshes that
     /// `store` lacks, so call it with the store of a living world of this scene.
     [[nodiscard]] std::vector<Status> warnings(AssetStore& store) const;
 

@@ -96,6 +96,14 @@ TEST(Geometry, WhatCannotBeIsRefusedByName) {
                        Code::invalid_argument, "bodies[0].shapes[1]"));
 }
 
+TEST(Geometry, AFewBytesOfCommandsCannotAskForMillionsOfShapes) {
+    AssetStore store;
+    const AssetId most = must(store.add(
+        {Compound{std::vector<CompoundChild>(limits::max_shapes_per_body, {Sphere{1}})}}));
+    const Batch batch{std::vector<Command>(1000, BodyDef{.shapes = {{most}}})};
+    EXPECT_TRUE(blames(check(batch, store).status(), Code::resource_exhausted, "commands[16]"));
+}
+
 TEST(Assets, AnIdIsTheSha256OfTheBytes) {
     // The first example of FIPS 180-4.
     EXPECT_EQ(asset_id_of("abc"),

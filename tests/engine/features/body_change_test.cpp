@@ -132,7 +132,7 @@ TEST(Types, ADynamicBodyThatTurnsStaticStopsAndKinematicKeepsItsPace) {
 TEST(Bounds, ABodyThatLeavesIsDisabledOrDestroyedWithOneEvent) {
     for (const BoundsAction action : {BoundsAction::disable, BoundsAction::destroy}) {
         Settings settings = earth;
-        settings.bounds = {.lower = Position{-9, -5, -9}, .action = action};
+        settings.bounds = {.lower = {.y = -5}, .action = action};
         World world = make_world(settings, {cube(1, {}), cube(2, {0, 1, 0}), cube(3, {0, 900, 0})});
         step(world, 59);
         const std::vector<Event> events = events_of(world, 3);
@@ -148,7 +148,7 @@ TEST(Bounds, ABodyThatLeavesIsDisabledOrDestroyedWithOneEvent) {
 }
 
 TEST(Bounds, ALowerBoundAboveTheUpperIsRefused) {
-    const Bounds inside_out{Position{0, 1, 0}, Position{}};
+    const Bounds inside_out{{.y = 1}, {.y = 0}};
     EXPECT_TRUE(blames(World::create({{.bounds = inside_out}}).status(), Code::invalid_argument,
                        "settings.bounds.lower"));
     EXPECT_TRUE(blames(World().apply({{ChangeSettings{.bounds = inside_out}}}).status(),

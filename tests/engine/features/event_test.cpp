@@ -68,9 +68,10 @@ TEST(Events, DestroyingABodyEndsItsContactsAndWakesItsNeighbours) {
     step_until_asleep(world);
     const TickResult result =
         must(world.advance({.tick = world.tick() + 1, .batches = {{{DestroyBody{1}}}}}));
-    ASSERT_THAT(kinds_of(result.events), ElementsAre(wake, wake, contact_end, contact_end));
-    EXPECT_EQ(std::pair(result.events[2].body_a, result.events[2].body_b), std::pair(1U, 2U));
-    EXPECT_EQ(result.events[3].body_b, ground_id);
+    ASSERT_THAT(kinds_of(result.events), ElementsAre(wake, contact_end, contact_end));
+    EXPECT_EQ(result.events[0].body_a, 2U);
+    EXPECT_EQ(std::pair(result.events[1].body_a, result.events[1].body_b), std::pair(1U, 2U));
+    EXPECT_EQ(result.events[2].body_b, ground_id);
 }
 
 TEST(Events, ThoseOfApplyComeWithTheNextTickAndARestoreLeavesNone) {
@@ -111,6 +112,22 @@ TEST(Events, AShapeInAGrooveOfAMeshBeginsAndEndsOnce) {
     EXPECT_NEAR(world.contacts()[0].force, weight * std::sqrt(2), 0.01 * weight);
     command(world, {DestroyBody{9}});
     EXPECT_THAT(kinds_of(events_of(world, 1)), ElementsAre(wake, contact_end));
+}
+
+TEST(Events, SleepAndWakeAlwaysTellTheTruthEvenOfABodyStruckAsItFallsAsleep) {
+    for (int arrival = 28; arrival < 35; ++arrival) {
+        BodyDef ram =
+            typed(BodyType::kinematic, moving(ball(2, {-1.5 - 2 * arrival, 0.6, 0}), {120, 0, 0}));
+        ram.bullet = true;
+        World world = make_world(earth, {ground(), cube(1, {0, 0.5, 0}), ram});
+        bool awake = true;
+        while (world.tick() < 40) {
+            for (const Event& event : events_of(world, 1)) {
+                awake = event.kind == wake || (awake && event.kind != sleep);
+            }
+            ASSERT_EQ(state(world, 1).awake, awake) << "arrival " << arrival;
+        }
+    }
 }
 
 TEST(Events, TheyNameACompoundsChild) {

@@ -94,6 +94,28 @@ TEST(Conveyors, OneThatStartsWakesWhatSleepsOnIt) {
     EXPECT_TRUE(near(state(world, 1).linear_velocity, {1, 0, 0}, 0.001));
 }
 
+TEST(Conveyors, OneSlowerThanTheSleepSpeedCarriesItsLoadUntilThatStalls) {
+    World world =
+        make_world(earth, {ground({.surface_velocity = {0.03F, 0, 0}}), cube(1, {0, 0.5, 0}),
+                           typed(BodyType::static_body, cube(2, {1.15, 0.5, 0}, {.friction = 0}))});
+    step(world, 240);
+    EXPECT_NEAR(state(world, 1).position.x, 0.12, 0.002);
+    step_until_asleep(world);
+    EXPECT_NEAR(state(world, 1).position.x, 0.15, 0.002);
+}
+
+TEST(Rolling, AResistanceThatRoundsToNothingIsTheSameOnEveryWidth) {
+    const Material rough{.rolling_resistance = 0.05F};
+    const Scene scene{.settings = earth,
+                      .bodies = {ground(), moving(ball(1, {0, 0.5, 0}, rough), {2, 0, 0}),
+                                 moving(ball(2, {0, 0.5, 3}, rough), {2, 0, 0})},
+                      .script = {{10,
+                                  {ChangeShape{.body_id = 1,
+                                               .rolling_resistance =
+                                                   std::numeric_limits<float>::denorm_min()}}}}};
+    expect_one_run_on_every_execution(scene, 15);
+}
+
 TEST(Conveyors, ABodyWithAMovingSurfaceDrivesItselfTheOtherWay) {
     World world =
         make_world(earth, {ground(), cube(1, {0, 0.5, 0}, {.surface_velocity = {1, 0, 0}})});

@@ -101,9 +101,9 @@ Command RandomCommands::on_world() {
         case 0:
             return ChangeSettings{Vec3{number(), -10, number()}, !one_in(4)};
         case 1:
-            return ChangeSettings{.bounds = Bounds{Position{-9, -2, -9}, Position{9, 9, 9},
-                                                   static_cast<BoundsAction>(1 + below(2))},
-                                  .contact_events = !one_in(3)};
+            return ChangeSettings{
+                .bounds = Bounds{{-9, -2, -9}, {9, 9, 9}, static_cast<BoundsAction>(1 + below(2))},
+                .contact_events = !one_in(3)};
         case 2:
             return Explode{place(), 1, 2, 2000 * number()};
         case 3:

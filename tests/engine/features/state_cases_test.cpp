@@ -2,6 +2,7 @@
 // every shape and joint.
 #include <array>
 
+#include "engine/world/awkward_tasks.hpp"
 #include "isostep/testing.hpp"
 #include "observed.hpp"
 #include "targets/playground.hpp"
@@ -30,6 +31,26 @@ Scene playground_with(std::vector<BodyDef> bodies) {
 
 TEST(EveryFeature, OneRunOnEveryWorkerCountAndInstructionSet) {
     expect_one_run_on_every_execution(playground(), 150);
+}
+
+TEST(EveryFeature, OneRunOnTaskSystemsThatRunInlineInReverseLateOrOnFreshThreads) {
+    // Enough bodies on the terrain, in the sensor and in flight for those phases to fork.
+    Scene scene = playground();
+    const std::vector<ShapeDef> shapes = solid_shapes();
+    for (std::uint32_t i = 0; i < 300; ++i) {
+        const std::uint32_t row = i / 10 % 10;
+        const std::uint32_t layer = i / 100;
+        scene.bodies.push_back({.position = {1.3 * (i % 10) - 6, 2.2 + 1.3 * layer, 1.3 * row - 6},
+                                .linear_velocity = {0, -20, 0},
+                                .shapes = {shapes[i % shapes.size()]},
+                                .bullet = i % 9 == 0});
+    }
+    const std::vector<Hash> expected = record(scene, 20);
+    for (const AwkwardTasks::Order order : AwkwardTasks::orders) {
+        AwkwardTasks tasks(order);
+        EXPECT_TRUE(same_run(record(scene, 20, {&tasks}), expected)) << static_cast<int>(order);
+        EXPECT_GT(tasks.widest_fork(), 1U);
+    }
 }
 
 TEST(EveryFeature, ShufflingDerivedStateBeforeEveryTickChangesNothing) {

@@ -8,6 +8,7 @@ namespace isostep {
 /// A world with a record of every kind, and with bodies both awake and asleep.
 inline World busy_world() {
     Scene scene = bench::mixed_pile(24, 9);
+    scene.settings.bounds = {.lower = {.y = -50}, .action = BoundsAction::destroy};
     const ShapeDef cube{Box{{0.5F, 0.5F, 0.5F}}};
     scene.bodies.push_back(
         {.id = 100, .type = BodyType::static_body, .position = {99, 0, 0}, .shapes = {cube}});

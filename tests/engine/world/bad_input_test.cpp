@@ -114,7 +114,8 @@ TEST(BadInput, ABadValueInACommand) {
 TEST(BadInput, ABadValueIsFoundWithoutAWorld) {
     AssetStore store;
     for (const auto& [field, each] : bad_values()) {
-        EXPECT_TRUE(blames(check(Batch{{each}}, store).status(), Code::invalid_argument, "commands[0]." + field));
+        EXPECT_TRUE(blames(check(Batch{{each}}, store).status(), Code::invalid_argument,
+                           "commands[0]." + field));
     }
     EXPECT_TRUE(check(Batch{{DestroyBody{unknown_id}}}, store).ok());
 }

@@ -122,9 +122,9 @@ TEST(Commands, AChangedBodyMovesLikeOneCreatedThatWay) {
     wanted.bullet = true;
     wanted.can_sleep = false;
     wanted.sleep_speed = 1;
-    command(
-        changed,
-        {ChangeBody{1, "renamed", {}, 5.0F, {}, wanted.inertia, 0.25F, 0.5F, 2.0F, true, false, 1.0F}});
+    command(changed,
+            {ChangeBody{
+                1, "renamed", {}, 5.0F, {}, wanted.inertia, 0.25F, 0.5F, 2.0F, true, false, 1.0F}});
     World created = make_world(earth, {ground(), wanted});
     EXPECT_TRUE(same_run(record(changed, 60), record(created, 60)));
 }

@@ -92,7 +92,7 @@ TEST(Rollback, FiveHundredSpheresGoBackSevenTicksOnEveryTick) {
     }
 }
 
-class Quality : public ::testing::TestWithParam<const char*> {};
+class Quality : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Quality, TheSceneEndsWithinItsLimits) {
     const bench::Benchmark* benchmark = bench::find_benchmark(GetParam());
@@ -105,7 +105,15 @@ TEST_P(Quality, TheSceneEndsWithinItsLimits) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Benchmarks, Quality, ::testing::Values("large_pyramid", "many_pyramids"));
+std::vector<std::string> benchmark_names() {
+    std::vector<std::string> names;
+    for (const bench::Benchmark& benchmark : bench::benchmarks()) {
+        names.emplace_back(benchmark.name);
+    }
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Benchmarks, Quality, ::testing::ValuesIn(benchmark_names()));
 
 }  // namespace
 }  // namespace isostep::test

@@ -58,6 +58,8 @@ void note_starts(Simulation& simulation) {
 void stop_fast_bodies(Simulation& simulation) {
     State& state = simulation.state;
     const Lists& lists = *simulation.continuous.lists;
+    // A step that failed may have left some.
+    simulation.continuous.crossings.clear();
     list_fast_bodies(simulation);
     continuous::stop_at_resting_bodies(simulation);
     if (!lists.bullets.empty()) {

@@ -126,10 +126,11 @@ inline void store_impulses(const ContactBundle<F>& bundle) {
     F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->friction_impulse; },
                finite(quad(bundle.tangent1 * rubbing.x + bundle.tangent2 * rubbing.y, rubbing.z)));
     if (bundle.rolls) {
-        const Vector3<F> rolling =
-            with_rolling(bundle, {}, in_world(bundle, bundle.rolling_impulse).angular);
-        F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->rolling_impulse; },
-                   quad(xyz(finite(quad(rolling, F(0.0F)))), bundle.rolling_resistance));
+        const auto address = [&](unsigned lane) { return &bundle.contacts[lane]->rolling_impulse; };
+        const Quad<F> rolling =
+            finite(quad(in_world(bundle, bundle.rolling_impulse).angular, F(0.0F)));
+        const Quad<F> before = F::gather(address);
+        F::scatter(address, quad(select(before.w > F(0.0F), xyz(rolling), xyz(before)), before.w));
     }
 }
 

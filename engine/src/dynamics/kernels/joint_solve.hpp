@@ -66,32 +66,41 @@ inline void solve(const SolverData& data, JointCore<F>& core) {
     core.point_impulse = impulse;
 }
 
+template <class F>
+inline LaneMotion<F> load_of(const SolverData& data, const LaneMotion<F>& impulse) {
+    const F rate(data.substeps_per_s);
+    return {impulse.linear * rate, impulse.angular * rate};
+}
+
+/// Picks by whether a joint that can break has held so far.
+template <class F>
+inline LaneMotion<F> if_whole(const JointDetail<F>& detail, const LaneMotion<F>& whole,
+                              const LaneMotion<F>& broken) {
+    const MaskOf<F> holds = (length_squared(detail.borne.linear) < detail.breaking_force) &
+                            (length_squared(detail.borne.angular) < detail.breaking_torque);
+    return {select(holds, whole.linear, broken.linear),
+            select(holds, whole.angular, broken.angular)};
+}
+
+/// A joint lets go in the sub-step that overloads it, and gives that sub-step's impulse back. Else
+/// the weakest would stop any blow before it broke. That load stays until it is stored.
 template <class F, bool Push, bool Pinned>
 inline void solve(const SolverData& data, const Joints<F, Pinned>& joints) {
     const BodyPair<F> before = load_pair(data.velocities, joints.core);
     PartSolver<F, Pinned, Push>(data, joints, relative_motion(before, joints.core)).solve();
-    const LaneMotion<F> total = total_impulse(joints);
+    LaneMotion<F> total = total_impulse(joints);
+    if (joints.layout.breaks) {
+        if constexpr (!Push) {
+            joints.detail.borne =
+                if_whole(joints.detail, load_of(data, total), joints.detail.borne);
+        }
+        total = if_whole(joints.detail, total, {});
+    }
     LaneMotion<F>& given = joints.detail.total;
     give(data.velocities, joints.core, before,
          kick_of(joints.core,
                  LaneMotion<F>{total.linear - given.linear, total.angular - given.angular}));
     given = total;
-}
-
-/// A blow may be over within a sub-step, so a load that breaks the joint stays until it is stored.
-template <class F>
-inline void note_load(const SolverData& data, bool breaks, JointDetail<F>& detail) {
-    const F rate(data.substeps_per_s);
-    const LaneMotion<F> now{detail.total.linear * rate, detail.total.angular * rate};
-    if (!breaks) {
-        detail.borne = now;
-        return;
-    }
-    const LaneMotion<F>& borne = detail.borne;
-    const MaskOf<F> holds = (length_squared(borne.linear) < detail.breaking_force) &
-                            (length_squared(borne.angular) < detail.breaking_torque);
-    detail.borne = {select(holds, now.linear, borne.linear),
-                    select(holds, now.angular, borne.angular)};
 }
 
 template <class F>
@@ -136,6 +145,9 @@ struct RelaxJoints {
     void operator()(const Joints<F, Pinned>& joints) const {
         const Kick<F> given = kick_of(joints.core, joints.detail.total);
         aim(data, joints);
+        if (joints.layout.breaks) {
+            joints.detail.total = if_whole(joints.detail, joints.detail.total, {});
+        }
         if (!last) {
             const Kick<F> turned = kick_of(joints.core, joints.detail.total);
             carry(data, joints.core,
@@ -143,8 +155,8 @@ struct RelaxJoints {
                           turned.about_b - given.about_b});
         }
         solve<F, false>(data, joints);
-        if (last || joints.layout.breaks) {
-            note_load(data, joints.layout.breaks, joints.detail);
+        if (last && !joints.layout.breaks) {
+            joints.detail.borne = load_of(data, joints.detail.total);
         }
         if (last) {
             store_load(joints.layout, joints.core, joints.detail);
