@@ -52,7 +52,7 @@ struct DiscMass {
     F slide;
 };
 
-/// Members are in the order of use, so that the pushing pass reads only the front.
+/// What few contacts need comes last, where the passes do not read it.
 template <class F>
 struct ContactBundle {
     /// The most of any lane.

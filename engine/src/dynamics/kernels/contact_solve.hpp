@@ -112,6 +112,16 @@ inline Vector3<F> solve_friction(ContactBundle<F>& bundle, Vector3<F> rubbing) {
     return bundle.friction_impulse - held;
 }
 
+/// `relative` is the motion of `before`, and `pressed` the change of the points' impulses.
+template <class F>
+inline void apply_with_friction(const SolverData& data, ContactBundle<F>& bundle,
+                                const BodyPair<F>& before, const LaneMotion<F>& relative,
+                                const Vector3<F>& pressed) {
+    const Vector3<F> rubbed =
+        solve_friction(bundle, rubbing_of(relative, bundle) + bundle.coupling * pressed);
+    apply(data, bundle, before, in_world(bundle, pressed, rubbed));
+}
+
 /// Keeps the impulses for the next tick's warm start.
 template <class F>
 inline void store_impulses(const ContactBundle<F>& bundle) {
@@ -151,14 +161,16 @@ template <class F>
     }
 }
 
-/// Before the bodies move: an overlap is a spring, and a gap may close but not be passed.
+/// Before the bodies move: an overlap is a spring, and a gap may close but not be passed. Friction
+/// acts here too, or what the springs push sideways would slip, and a heap would flow.
 template <class F>
 [[gnu::flatten]] void push(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
     const F zero(0.0F);
     for (std::uint32_t index = begin; index < end; ++index) {
         ContactBundle<F>& bundle = static_cast<ContactBundle<F>*>(data.bundles)[index];
         const BodyPair<F> before = load_pair(data.velocities, bundle);
-        const Vector3<F> pressing = pressing_of(relative_motion(before, bundle), bundle);
+        const LaneMotion<F> relative = relative_motion(before, bundle);
+        const Vector3<F> pressing = pressing_of(relative, bundle);
 
         const auto soft = [&](float Softness::* factor) {
             return select(bundle.both_yield, F(data.between_dynamic.*factor),
@@ -179,12 +191,12 @@ template <class F>
                               select(apart, F(1.0F), mass_scale),
                               select(apart, F(1.0F), inverse_scale));
         }
-        apply(data, bundle, before, in_world(bundle, step.take()));
+        apply_with_friction(data, bundle, before, relative, step.take());
     }
 }
 
 /// After the bodies have moved: measures the gaps anew, takes out the speed that the springs gave,
-/// and applies friction.
+/// and applies friction and rolling resistance.
 template <class F, bool Store>
 [[gnu::flatten]] void relax(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
@@ -206,9 +218,7 @@ template <class F, bool Store>
         if (bundle.rolls) {
             pressed = resist_rolling(bundle, pressing, pressed);
         }
-        const Vector3<F> rubbed =
-            solve_friction(bundle, rubbing_of(relative, bundle) + bundle.coupling * pressed);
-        apply(data, bundle, before, in_world(bundle, pressed, rubbed));
+        apply_with_friction(data, bundle, before, relative, pressed);
         if constexpr (Store) {
             store_impulses(bundle);
         }

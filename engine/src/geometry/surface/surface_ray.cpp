@@ -16,9 +16,9 @@ using Axis = double Vec3d::*;
 constexpr std::array<Axis, 3> axes{&Vec3d::x, &Vec3d::y, &Vec3d::z};
 constexpr double never = std::numeric_limits<double>::infinity();
 
-class Ray {
+class ShearedRay {
 public:
-    Ray(const Vec3d& origin, const Vec3d& translation)
+    ShearedRay(const Vec3d& origin, const Vec3d& translation)
         : origin_(origin), translation_(translation) {
         const Vec3d size = abs(translation);
         std::size_t longest = size.y > size.x ? 1 : 0;
@@ -97,7 +97,7 @@ std::optional<TriangleHit> cast_ray(const ScaledSurface& surface, const Vec3d& o
         return best;
     }
     const geometry::Stretch stretch = geometry::stretch_of(surface);
-    const Ray ray(origin, translation);
+    const ShearedRay ray(origin, translation);
     double limit = 1;
     const auto select = [&](const Branches& branches, geometry::Pending& pending) {
         // The nearest goes on top, so that its hits cut the others short.
