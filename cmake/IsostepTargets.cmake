@@ -41,6 +41,10 @@ function(isostep_precompile target group)
   if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     # Else ccache could not keep it.
     target_compile_options(${owner} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  elseif(group STREQUAL tests)
+    # libstdc++ turns this off around std::string's copies, where g++ 12 raises it falsely, but a
+    # precompiled header forgets such pragmas.
+    target_compile_options(${target} PRIVATE -Wno-array-bounds)
   endif()
 endfunction()
 

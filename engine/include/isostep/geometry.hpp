@@ -166,9 +166,9 @@ struct CompoundChild {
     static constexpr auto fields() {
         using R = CompoundChild;
         return FieldList{
-            one_of(20, &R::geometry, "sphere", "capsule", "box", "hull", "cylinder", "cone"),
             field(1, "position", &R::position, allowed::offset), field(2, "rotation", &R::rotation),
-            field(3, "density", &R::density, allowed::density), field(4, "material", &R::material)};
+            field(3, "density", &R::density, allowed::density), field(4, "material", &R::material),
+            one_of(20, &R::geometry, "sphere", "capsule", "box", "hull", "cylinder", "cone")};
     }
 };
 

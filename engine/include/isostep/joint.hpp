@@ -275,7 +275,6 @@ struct JointDef {
         return FieldList{field(1, "id", &R::id),
                          field(2, "body_a", &R::body_a),
                          field(3, "body_b", &R::body_b),
-                         joint_kind_field(&R::kind),
                          field(4, "frame_a", &R::frame_a),
                          field(5, "frame_b", &R::frame_b),
                          field(6, "anchor", &R::anchor),
@@ -283,7 +282,8 @@ struct JointDef {
                          field(8, "break_force", &R::break_force, allowed::strength),
                          field(9, "break_torque", &R::break_torque, allowed::strength),
                          field(10, "frequency", &R::frequency, allowed::joint_frequency),
-                         field(11, "damping_ratio", &R::damping_ratio, allowed::damping_ratio)};
+                         field(11, "damping_ratio", &R::damping_ratio, allowed::damping_ratio),
+                         joint_kind_field(&R::kind)};
     }
 };
 

@@ -14,3 +14,6 @@ isostep_add_test(features
     state_cases_test.cpp
     world_size_test.cpp
   LIBRARIES world_fixtures rapidcheck)
+
+add_test(NAME Examples.TheConveyorCarriesEveryBarrelOffTheWorld COMMAND bodies)
+set_tests_properties(Examples.TheConveyorCarriesEveryBarrelOffTheWorld PROPERTIES LABELS examples)

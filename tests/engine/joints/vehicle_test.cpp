@@ -42,10 +42,14 @@ WheelJoint driven(double speed_m_s, float torque) {
 TEST(Wheel, SuspensionSagsByTheWeightOverItsStiffnessAndSleeps) {
     World world = must(World::create(car(400, 15, {suspension})));
     step_until_asleep(world);
+    // Friction may hold the wheels against each other sideways, so only the sum of that is known.
+    Vector sum;
     for (const JointState& wheel : world.joints()) {
         EXPECT_TRUE(near(wheel.offset, 0.1 * up, 2e-3));
-        EXPECT_TRUE(near(wheel.force, -1000 * up, 15));
+        EXPECT_NEAR(wheel.force.y, -1000, 15);
+        sum = sum + wheel.force;
     }
+    EXPECT_TRUE(near(sum, -4000 * up, 15));
 }
 
 TEST(Wheel, WithoutSuspensionIsRigid) {
