@@ -249,5 +249,21 @@ TEST(Surfaces, APileOnRoughGroundIsOneRunOnEveryExecutionAndFromASnapshot) {
     EXPECT_TRUE(same_run(record(loaded, 40), record(world, 40)));
 }
 
+TEST(Surfaces, ARoundBaseThatLandsTiltedStopsWobbling) {
+    std::vector<BodyDef> bodies{terrain(terrains::field(1, 400, terrains::level))};
+    for (BodyId id = 1; id <= 40; ++id) {
+        const float radius = 0.15F + 0.02F * static_cast<float>(id);
+        const std::uint32_t sides = id % 4 < 2 ? 8 : 12;
+        bodies.push_back(
+            {.id = id,
+             .position = {4.0 * id, 1.3 * radius, 20},
+             .rotation = turn({std::cos(id), 0, std::sin(id)}, 0.02 + 0.008 * (id * 7 % 40)),
+             .shapes = {{Cone{radius, radius, sides, id % 2 == 0 ? radius : 0}}}});
+    }
+    World world = make_world(earth, bodies);
+    step(world, 400);
+    EXPECT_EQ(world.awake_body_count(), 0U);
+}
+
 }  // namespace
 }  // namespace isostep::test

@@ -71,8 +71,10 @@ void Patches::add_to(Patch& patch, const ManifoldPoint& point) const {
 
 // The deepest point, and then each time the one farthest from the lines between those already
 // kept. Distance counts for less the higher a point is, or one that bears weight would lose its
-// place to one that is far off and only near the surface.
+// place to one that is far off and only near the surface. But the last must be free to go to
+// the far side of a tilted round base, which would else fall there unseen, and wobble for ever.
 void Patches::reduce(Points& points) const {
+    constexpr float least_last_weight = 0.15F;
     constexpr float clearly = 1.04F;
     std::array<ManifoldPoint, max_manifold_points> kept{deepest_of(points, tolerance_ / 8)};
     InlineVector<float, Points::capacity> distances_squared;
@@ -89,9 +91,10 @@ void Patches::reduce(Points& points) const {
             lower_to_line({points.begin(), points.size()}, kept[other].position,
                           kept[count - 1].position, distances_squared.begin());
         }
+        const float least_weight = count + 1 == kept.size() ? least_last_weight : 0;
         float to_beat = 0;
         for (std::size_t i = 0; i < points.size(); ++i) {
-            const float score = distances_squared[i] * weights[i];
+            const float score = distances_squared[i] * max(weights[i], least_weight);
             if (distances_squared[i] > 4 * tolerance_ * tolerance_ && score > to_beat) {
                 kept[count] = points[i];
                 to_beat = score * clearly;
