@@ -29,6 +29,7 @@ isostep_add_library(engine
   src/collision/continuous/crossings.cpp
   src/collision/continuous/encounters.cpp
   src/collision/continuous/impact.cpp
+  src/collision/continuous/jointed.cpp
   src/collision/continuous/path.cpp
   src/collision/continuous/resting.cpp
   src/collision/narrow_phase.cpp

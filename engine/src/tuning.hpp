@@ -54,9 +54,9 @@ inline constexpr float max_push_m_s = 3;
 
 /// Slower impacts do not bounce, or nothing would come to rest.
 inline constexpr float bounce_threshold_m_s = 1;
-/// A point that ends the step pressed, or within this gap, has met the other shape.
+/// A point that ends a sub-step pressed, or within this gap, has met the other shape.
 inline constexpr float bounce_gap_m = 0.005F;
-inline constexpr unsigned bounce_iterations = 4;
+inline constexpr unsigned bounce_iterations = 8;
 
 /// The fastest that a joint takes out an error: along an axis, and about one in each tick.
 inline constexpr float max_pull_m_s = 100;

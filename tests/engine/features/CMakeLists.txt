@@ -6,6 +6,7 @@ isostep_add_test(features
     body_change_test.cpp
     event_test.cpp
     history_test.cpp
+    impact_use_test.cpp
     joint_use_test.cpp
     material_test.cpp
     observed.cpp

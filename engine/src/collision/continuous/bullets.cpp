@@ -29,7 +29,7 @@ void find_bullets_encounters(Simulation& simulation) {
     const State& state = simulation.state;
     const Courses courses(state, simulation.continuous.lists->courses);
     const auto is_bullet = [&](const Proxy& proxy) {
-        return !proxy.sensor && state.bodies[proxy.body].bullet;
+        return acts_as_bullet(state.bodies[proxy.body], state.shapes[proxy.shape]);
     };
     find_encounters(simulation, is_bullet, [&](Slot bullet, Slot other) {
         const Proxy& second = state.proxies[other];
@@ -127,6 +127,17 @@ void carry(const State& state, Lists& lists, std::uint32_t index) {
 
 }  // namespace
 
+bool has_bullet_shape(const State& state, std::uint32_t index) {
+    const Body& body = state.bodies.awake()[index];
+    bool found = body.bullet;
+    if (body.type == BodyType::kinematic) {
+        state.for_each_shape(state.bodies.awake_slot(index), [&](const Shape& shape) {
+            found = found || acts_as_bullet(body, shape);
+        });
+    }
+    return found;
+}
+
 void stop_bullets(Simulation& simulation) {
     const State& state = simulation.state;
     Lists& lists = *simulation.continuous.lists;
@@ -144,10 +155,8 @@ void stop_bullets(Simulation& simulation) {
         if (lists.struck[index].carrier != none) {
             carry(state, lists, index);
         }
-        const Course& course = lists.courses[index];
-        if (course.stop < 1 &&
-            !is_fast(course, state.bodies.awake()[index].thickness, state.metre())) {
-            lists.fast.push_back(index);
+        if (lists.courses[index].stop < 1) {
+            lists.count_as_fast(index);
         }
     }
 }

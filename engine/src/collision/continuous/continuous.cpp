@@ -7,6 +7,7 @@ namespace isostep {
 namespace {
 
 using continuous::Course;
+using continuous::has_bullet_shape;
 using continuous::Lists;
 
 constexpr std::uint32_t bodies_per_task = 2048;
@@ -23,9 +24,10 @@ void list_fast_bodies(Simulation& simulation) {
                 measure(lists.courses[index], body, tick_s);
                 if (body.shape_count > 0 &&
                     is_fast(lists.courses[index], body.thickness, state.metre())) {
+                    lists.courses[index].listed = true;
                     lists.by_worker[worker].fast.push_back(index);
                 }
-                if (body.bullet) {
+                if (has_bullet_shape(state, index)) {
                     lists.by_worker[worker].bullets.push_back(index);
                 }
             }
@@ -62,6 +64,7 @@ void stop_fast_bodies(Simulation& simulation) {
     simulation.continuous.crossings.clear();
     list_fast_bodies(simulation);
     continuous::stop_at_resting_bodies(simulation);
+    continuous::stop_jointed_bodies(simulation);
     if (!lists.bullets.empty()) {
         continuous::stop_bullets(simulation);
     }

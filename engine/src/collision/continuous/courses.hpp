@@ -30,6 +30,8 @@ struct Course {
     Vec3 carry{};
     /// In a resting body, as `Stop::jammed`.
     bool jammed = false;
+    /// It is in the list of fast bodies.
+    bool listed = false;
 
     [[nodiscard]] bool is_carried() const { return length_squared(carry) > 0; }
 };

@@ -1,6 +1,7 @@
 // The scratch of continuous collision, and the stages that share it.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "collision/continuous.hpp"
@@ -52,9 +53,29 @@ struct Lists {
     std::vector<Encounter> encounters;
     std::vector<Impact> impacts;
 
+    // Scratch of `stop_jointed_bodies`.
+    std::vector<std::pair<double, BodyId>> stopped;
+    std::vector<Slot> spreading;
+
     AabbTree<FlatArray> tree;
     std::vector<Found> by_worker;
+
+    void count_as_fast(std::uint32_t index) {
+        if (!std::exchange(courses[index].listed, true)) {
+            fast.push_back(index);
+        }
+    }
 };
+
+/// Whether the shape is swept against moving bodies. A kinematic surface is, since it has no
+/// thickness that would catch what falls on it.
+inline bool acts_as_bullet(const Body& body, const Shape& shape) {
+    return !shape.sensor &&
+           (body.bullet || (body.type == BodyType::kinematic && is_surface(shape)));
+}
+
+/// Whether any of an awake body's shapes is.
+bool has_bullet_shape(const State& state, std::uint32_t index);
 
 /// Calls `visit(other)` for each proxy of a resting tree that is in the way of `swept`.
 template <class Visit>
@@ -77,6 +98,7 @@ Stop first_resting_impact(const State& state, const Courses& courses, Slot body,
 
 // The stages, in their order.
 void stop_at_resting_bodies(Simulation& simulation);
+void stop_jointed_bodies(Simulation& simulation);
 void stop_bullets(Simulation& simulation);
 void find_crossings(Simulation& simulation);
 

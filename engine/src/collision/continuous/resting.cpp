@@ -12,15 +12,16 @@ namespace {
 template <class Visit>
 void for_each_impact(const State& state, const Courses& courses, Slot body, double from,
                      const Visit& visit) {
-    const bool bullet = state.bodies[body].bullet;
     state.for_each_shape(body, [&](const Shape& shape) {
         if (shape.sensor || !courses.is_fast(shape.proxy)) {
             return;
         }
+        const bool bullet = acts_as_bullet(state.bodies[body], shape);
         for_each_in_way(state, state.resting_tree, courses.swept_box(shape.proxy), [&](Slot other) {
             const Slot other_body = state.proxies[other].body;
             const Body& obstacle = state.bodies[other_body];
-            if ((bullet || obstacle.bullet || is_static(obstacle)) &&
+            if ((bullet || is_static(obstacle) ||
+                 acts_as_bullet(obstacle, state.shape_of(other))) &&
                 pair_between(state, shape.proxy, other)) {
                 if (const auto stop = courses.impact(other, shape.proxy, from)) {
                     visit(*stop, other_body);
@@ -47,7 +48,7 @@ void wake_sleepers(Simulation& simulation) {
          ++index) {
         const Body& body = state.bodies.awake()[index];
         lists.courses.push_back({body.position, body.rotation});
-        if (body.bullet) {
+        if (has_bullet_shape(state, index)) {
             lists.bullets.push_back(index);
         }
     }

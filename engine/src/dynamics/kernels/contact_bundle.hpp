@@ -91,6 +91,8 @@ struct ContactBundle {
     F restitution;
     /// At the start of the step.
     Vector3<F> first_pressing;
+    /// The least that each point has had after a sub-step, and 0 if it was pressed then.
+    F least_gaps[max_manifold_points];
 
     // These are set only if the bundle rolls.
     DiscMass<F> rolling_mass;

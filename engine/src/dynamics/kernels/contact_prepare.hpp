@@ -196,6 +196,9 @@ template <class F>
     bundle.restitution = F::gather([&](unsigned l) { return &lanes[l].contact->restitution; }).x;
     bundle.bounces = any(bundle.restitution > F(0.0F));
     if (bundle.bounces) {
+        for (F& gap : bundle.least_gaps) {
+            gap = F(tuning::bounce_gap_m * data.metre);
+        }
         bundle.first_pressing =
             pressing_of(relative_motion(load_pair(data.velocities, bundle), bundle), bundle);
     }

@@ -219,6 +219,10 @@ template <class F, bool Store>
             pressed = resist_rolling(bundle, pressing, pressed);
         }
         apply_with_friction(data, bundle, before, relative, pressed);
+        for (unsigned i = 0; bundle.bounces && i < bundle.point_count; ++i) {
+            const F gap = select(bundle.impulses[i] > F(0.0F), F(0.0F), bundle.points[i].gap);
+            bundle.least_gaps[i] = min(gap, bundle.least_gaps[i]);
+        }
         if constexpr (Store) {
             store_impulses(bundle);
         }
@@ -241,10 +245,10 @@ template <class F>
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             const BundlePoint<F>& point = bundle.points[i];
             const F approach = -at_point(bundle.first_pressing, point);
-            const F gap = select(bundle.impulses[i] > zero, zero, point.gap);
+
             const MaskOf<F> hit = (bundle.restitution > zero) &
                                   (approach > F(tuning::bounce_threshold_m_s * data.metre)) &
-                                  (gap < F(tuning::bounce_gap_m * data.metre));
+                                  (bundle.least_gaps[i] < F(tuning::bounce_gap_m * data.metre));
             masses[i] = select(hit, point.mass, zero);
             targets[i] = approach * bundle.restitution;
             impulses[i] = zero;
