@@ -38,6 +38,17 @@ Lead lead_of(const Body& body, float time_s, float tick_s, float metre) {
     return {move, turn, rotation, body.position + widened(move + swing)};
 }
 
+/// Seen ahead, a surface could be past the centre of a thin shape, and would push it out the far
+/// side.
+bool is_moving_surface(const State& state, std::uint32_t index) {
+    bool found = false;
+    if (state.bodies.awake()[index].type == BodyType::kinematic) {
+        state.for_each_shape(state.bodies.awake_slot(index),
+                             [&](const Shape& shape) { found = found || is_surface(shape); });
+    }
+    return found;
+}
+
 }  // namespace
 
 void look_ahead(Simulation& simulation) {
@@ -52,7 +63,8 @@ void look_ahead(Simulation& simulation) {
         simulation.leads.size(), 1024, [&](auto begin, auto end, auto /*worker*/) {
             for (std::uint32_t index = begin; index < end; ++index) {
                 simulation.leads[index] =
-                    lead_of(state.bodies.awake()[index], time_s, tick_s, state.metre());
+                    lead_of(state.bodies.awake()[index],
+                            is_moving_surface(state, index) ? 0 : time_s, tick_s, state.metre());
             }
         });
 }

@@ -62,5 +62,34 @@ TEST(FastImpacts, AKinematicSurfaceCatchesWhatIsNoBullet) {
     }
 }
 
+TEST(FastImpacts, ThinPlatesStayInsideAClosedMeshThatTurns) {
+    const Mesh room{.vertices = {-3, -3, -3, 3, -3, -3, -3, 3, -3, 3, 3, -3,
+                                 -3, -3, 3,  3, -3, 3,  -3, 3, 3,  3, 3, 3},
+                    .indices = {0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 3, 7, 1, 7, 5}};
+    std::vector<BodyDef> bodies{{.id = 99,
+                                 .type = BodyType::kinematic,
+                                 .angular_velocity = {0, 1, 0.5F},
+                                 .shapes = {{room}}}};
+    for (BodyId id = 1; id <= 24; ++id) {
+        const Vector way{std::sin(id), std::cos(3.0 * id), std::sin(7.0 * id)};
+        const float size = 0.09F * static_cast<float>(1 + id % 3);
+        bodies.push_back({.id = id,
+                          .linear_velocity = (30 * way).as<float>(),
+                          .angular_velocity = (15 * cross(way, {0, 1, 0})).as<float>(),
+                          .shapes = {{.geometry = Box{{size, size / 24, size}},
+                                      .material = {.restitution = 0.5F},
+                                      .filter = {.group = -1}}},
+                          .bullet = id % 2 == 0});
+    }
+    World world = make_world(earth, bodies);
+    step(world, 240);
+    for (BodyId id = 1; id <= 24; ++id) {
+        const Vector place = unrotate(state(world, 99).rotation, state(world, id).position);
+        EXPECT_LT(std::max({std::abs(place.x), std::abs(place.y), std::abs(place.z)}), 3)
+            << "body " << id;
+    }
+}
+
 }  // namespace
 }  // namespace isostep::test

@@ -61,7 +61,7 @@ void find_impacts(Simulation& simulation, std::uint32_t round) {
                                       : courses.impact(first, second);
                 if (stop && stop->time < 1) {
                     lists.by_worker[worker].impacts.push_back(
-                        {stop->time, {key_of(one), key_of(other)}, {first, second}});
+                        {stop->time, {key_of(one), key_of(other)}, {first, second}, stop->jammed});
                 }
             }
         });
@@ -73,17 +73,19 @@ void find_impacts(Simulation& simulation, std::uint32_t round) {
 }
 
 /// Returns whether the body's stop moved.
-bool give_way(const State& state, Lists& lists, Slot body, Slot other, double time,
+bool give_way(const State& state, Lists& lists, Slot body, Slot other, const Stop& stop,
               std::uint32_t round) {
     if (!yields(state.bodies[body], state.bodies[other])) {
         return false;
     }
     const std::uint32_t index = state.bodies.awake_index(body);
     Struck& struck = lists.struck[index];
+    const double time = stop.time;
     const bool sooner = time < lists.courses[index].stop;
     if (sooner) {
         lists.courses[index].stop = time;
-        lists.courses[index].jammed = false;
+        // Between two dynamic bodies, the speed that is lost would be momentum.
+        lists.courses[index].jammed = stop.jammed && !is_dynamic(state.bodies[other]);
         struck = {round};
     }
     if (time < struck.time && !yields(state.bodies[other], state.bodies[body])) {
@@ -105,8 +107,9 @@ bool take_impacts(const State& state, Lists& lists, std::uint32_t round) {
             return lists.struck[state.bodies.awake_index(body)].round == round;
         };
         if (late || (!is_stale(a) && !is_stale(b))) {
-            moved = give_way(state, lists, a, b, late ? 0 : impact.time, round) || moved;
-            moved = give_way(state, lists, b, a, late ? 0 : impact.time, round) || moved;
+            const Stop stop{late ? 0 : impact.time, impact.jammed};
+            moved = give_way(state, lists, a, b, stop, round) || moved;
+            moved = give_way(state, lists, b, a, stop, round) || moved;
         }
     }
     return moved;

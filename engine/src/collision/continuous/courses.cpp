@@ -90,7 +90,9 @@ void follow(const Course& course, Body& body, float tick_s) {
     body.linear_velocity -= gained_from_kick(course, body) * static_cast<float>(1 - course.stop);
     if (course.jammed) {
         // Or it would hang there for ever, at full speed.
-        body.linear_velocity = body.linear_velocity * static_cast<float>(course.stop);
+        body.linear_velocity =
+            body.linear_velocity * static_cast<float>(course.stop) + course.carry * (1 / tick_s);
+        body.angular_velocity = body.angular_velocity * static_cast<float>(course.stop);
     }
     body.sleep_time = 0;
 }

@@ -28,7 +28,7 @@ struct Course {
 
     double stop = 1;
     Vec3 carry{};
-    /// In a resting body, as `Stop::jammed`.
+    /// In a body that does not yield, as `Stop::jammed`.
     bool jammed = false;
     /// It is in the list of fast bodies.
     bool listed = false;

@@ -20,6 +20,7 @@ struct Impact {
     double time = 1;
     PairKey key{};
     Encounter between{};
+    bool jammed = false;
 };
 
 /// What has struck a body that yields to moving ones.
