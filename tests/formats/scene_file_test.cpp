@@ -179,7 +179,8 @@ TEST(Printable, SpellsOutWhatCouldCommandATerminal) {
 }
 
 TEST(Printable, AnExcerptEndsBetweenLetters) {
-    EXPECT_EQ(excerpt(std::string(47, 'a') + "箱"), '"' + std::string(47, 'a') + "...\"");
+    const std::string start(47, 'a');
+    EXPECT_EQ(excerpt(start + "箱"), '"' + start + "...\"");
 }
 
 }  // namespace
