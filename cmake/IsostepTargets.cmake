@@ -42,9 +42,10 @@ function(isostep_precompile target group)
     # Else ccache could not keep it.
     target_compile_options(${owner} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
   elseif(group STREQUAL tests)
-    # libstdc++ turns this off around std::string's copies, where g++ 12 raises it falsely, but a
+    # libstdc++ turns these off around std::string's copies, where g++ 12 raises them falsely, but a
     # precompiled header forgets such pragmas.
-    target_compile_options(${target} PRIVATE -Wno-array-bounds)
+    target_compile_options(${target} PRIVATE
+      -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
   endif()
 endfunction()
 
