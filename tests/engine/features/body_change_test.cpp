@@ -8,7 +8,6 @@ namespace {
 
 using ::testing::Contains;
 using ::testing::ElementsAre;
-using ::testing::IsEmpty;
 using enum EventKind;
 
 BodyDef locked(BodyDef body, MotionLocks locks) {

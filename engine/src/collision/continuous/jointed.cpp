@@ -46,7 +46,7 @@ void stop_jointed_bodies(Simulation& simulation) {
     for (const std::uint32_t index : lists.fast) {
         if (lists.courses[index].stop < 1 &&
             state.joints_of_body.degree(state.bodies.awake_slot(index)) > 0) {
-            lists.stopped.push_back({lists.courses[index].stop, state.bodies.awake()[index].id});
+            lists.stopped.emplace_back(lists.courses[index].stop, state.bodies.awake()[index].id);
         }
     }
     std::sort(lists.stopped.begin(), lists.stopped.end());
