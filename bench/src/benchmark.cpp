@@ -31,24 +31,30 @@ Result<Report> run_once(const Benchmark& benchmark, const Scene& scene,
         return world.status();
     }
     const std::vector<BodyState> start = world->bodies();
+    const auto now_ns = [&] { return execution.now_ns != nullptr ? execution.now_ns() : 0; };
 
     Report report;
     double awake_sum = 0;
+    std::uint64_t hash_ns = 0;
     Clock::time_point started = Clock::now();
     for (Tick tick = 1; tick <= benchmark.ticks; ++tick) {
         if (Status status = advance(benchmark, *world); !status.ok()) {
             return status;
         }
+        const std::uint64_t stepped_ns = now_ns();
         report.hash = world->hash();
+        const std::uint64_t hashed_ns = now_ns();
         awake_sum += static_cast<double>(world->awake_body_count());
         // The first tick finds every pair, so it counts as building.
         if (tick == 1) {
             started = Clock::now();
         } else {
+            hash_ns += hashed_ns - stepped_ns;
             add(report.profile, world->profile());
         }
     }
     report.total_ms = std::chrono::duration<double, std::milli>(Clock::now() - started).count();
+    report.hash_ms = static_cast<double>(hash_ns) / 1e6;
 
     report.figures = benchmark.measure(start, *world);
     report.figures.push_back({"mean_awake_bodies", awake_sum / static_cast<double>(benchmark.ticks),

@@ -46,16 +46,17 @@ std::string report_json(const Benchmark& benchmark, const BenchFlags& flags, con
     }
     return fmt::format(
         R"({{"name": "{}", "workers": {}, "simd": "{}", "ticks": {}, )"
-        R"("total_ms": {:.3f}, "hash": "{}", "within_limits": {}, "figures": {{{}}}, {}}})",
+        R"("total_ms": {:.3f}, "hash_ms": {:.3f}, "hash": "{}", "within_limits": {}, )"
+        R"("figures": {{{}}}, {}}})",
         benchmark.name, flags.workers, simd_used(flags), benchmark.ticks, report.total_ms,
-        to_hex(report.hash), report.within_limits(), fmt::join(figures, ", "),
+        report.hash_ms, to_hex(report.hash), report.within_limits(), fmt::join(figures, ", "),
         profile_json_members(report.profile));
 }
 
 void print_text(const Benchmark& benchmark, const BenchFlags& flags, const Report& report) {
-    fmt::print("{}  {:.1f} ms  ticks {}  workers {}  simd {}  hash {}\n", benchmark.name,
-               report.total_ms, benchmark.ticks, flags.workers, simd_used(flags),
-               to_hex(report.hash));
+    fmt::print("{}  {:.1f} ms  hash_ms {:.2f}  ticks {}  workers {}  simd {}  hash {}\n",
+               benchmark.name, report.total_ms, report.hash_ms, benchmark.ticks, flags.workers,
+               simd_used(flags), to_hex(report.hash));
     for (const Figure& figure : report.figures) {
         fmt::print("  {:24} {:10.3f}  from {:g} to {:g}\n", figure.name, figure.value, figure.min,
                    figure.max);

@@ -220,6 +220,9 @@ TEST(Bench, PrintsAListWithTheTimeAndTheHash) {
     EXPECT_EQ(list[0]["name"], "large_pyramid");
     EXPECT_EQ(list[0]["workers"], 2);
     EXPECT_GT(list[0]["phases_ms"]["solver"].get<double>(), 0);
+    const double hash_ms = list[0]["hash_ms"].get<double>();
+    EXPECT_GT(hash_ms, 0);
+    EXPECT_LT(hash_ms, list[0]["total_ms"].get<double>());
     EXPECT_GT(list[0]["total_ms"].get<double>(), list[0]["phases_ms"]["total"].get<double>());
     EXPECT_EQ(list[0]["figures"]["mean_awake_bodies"], 5050);
     EXPECT_EQ(list[0]["counters"]["bodies"], 5051);

@@ -57,6 +57,16 @@ TEST(Bench, PhaseTimesAddUpOverEveryTickButTheFirst) {
     EXPECT_EQ(ten_ticks.counters.awake_bodies, 1U);
 }
 
+TEST(Bench, EveryHashButTheFirstIsTimedIfThereIsAClock) {
+    // Each reading is 1 ms after the last, and a hash lies between two.
+    const Execution execution{.now_ns = [] {
+        static std::uint64_t now_ns = 0;
+        return now_ns += 1'000'000;
+    }};
+    EXPECT_EQ(must(bench::run(rocket(1, 11), execution, 1)).hash_ms, 9);
+    EXPECT_EQ(must(bench::run(rocket(1, 11), {}, 1)).hash_ms, 0);
+}
+
 TEST(Bench, ThereAreElevenScenesAndNoOther) {
     EXPECT_EQ(bench::benchmarks().size(), 11U);
     EXPECT_EQ(bench::find_benchmark("no_such_scene"), nullptr);

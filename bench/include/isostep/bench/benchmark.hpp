@@ -37,6 +37,8 @@ struct Benchmark {
 struct Report {
     /// The fastest run's wall-clock time for every tick but the first, with the hash of each.
     double total_ms = 0;
+    /// The part of it that the hashes took.
+    double hash_ms = 0;
     /// That run's, over the same ticks. The rest of its time is the hashes and the actions.
     Profile profile{};
     /// After the last tick.
@@ -55,8 +57,8 @@ const std::vector<Benchmark>& benchmarks();
 const Benchmark* find_benchmark(std::string_view name);
 
 /// Runs the benchmark `repeats` times, on a fresh world each time. Fails if `repeats` is 0, if the
-/// engine refuses the execution or an action, or if two runs end on different hashes. Phases are
-/// timed if the execution has a clock.
+/// engine refuses the execution or an action, or if two runs end on different hashes. Phases and
+/// hashes are timed if the execution has a clock.
 Result<Report> run(const Benchmark& benchmark, const Execution& execution, std::uint32_t repeats);
 
 }  // namespace isostep::bench
