@@ -1,4 +1,6 @@
 // Pyramids of cubes, one cube deep: one tall island, and many short ones.
+#include "isostep/bench/pyramids.hpp"
+
 #include "figures.hpp"
 #include "scenes.hpp"
 
@@ -51,6 +53,22 @@ std::vector<Figure> measure_many_pyramids(const std::vector<BodyState>& start, c
 }
 
 }  // namespace
+
+Scene pyramids(std::uint32_t count) {
+    constexpr double pitch_m = 11;
+    std::uint32_t side = 1;
+    while (std::uint64_t{side} * side < count) {
+        ++side;
+    }
+    const double half_width = pitch_m * side / 2;
+    Scene scene = scene_with_ground(static_cast<float>(half_width));
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint32_t line = i / side;
+        add_pyramid(scene, 10, 1 - half_width + pitch_m * (i % side),
+                    1 - half_width + pitch_m * line, false);
+    }
+    return scene;
+}
 
 Benchmark large_pyramid() {
     return {.name = "large_pyramid",
