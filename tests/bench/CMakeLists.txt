@@ -2,3 +2,9 @@
 isostep_add_test(bench_large SOURCES scenes_test.cpp LIBRARIES world_fixtures)
 
 isostep_add_test(measures SOURCES measures_test.cpp LIBRARIES isostep::measures)
+
+# It replaces operator new, as the sanitizers do, so the two cannot be linked together.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  isostep_add_test(allocations
+    SOURCES allocation_counter.cpp allocations_test.cpp loads.cpp LIBRARIES world_fixtures)
+endif()
