@@ -11,9 +11,11 @@ from .samples import BadInput, Log, Spread
 from .targets import mean_speed_ratio, speed_ratio
 
 INK = "#767d86"
+# For what is drawn on a bar, and so never meets the page.
+DARK_INK = "#1b1f24"
 # Blue and orange first, which colour-blind readers can tell apart.
 COLOURS = ("#3987e5", "#d9771c", "#2a9d78", "#a56bd6")
-WIDTH, LEFT, RIGHT, TOP = 760, 130, 56, 64
+WIDTH, LEFT, RIGHT, TOP = 780, 145, 56, 64
 BAR, BAR_GAP, GROUP_GAP = 13, 2, 10
 
 
@@ -21,8 +23,8 @@ def text(x: float, y: float, words: str, extra: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" {extra}>{escape(words)}</text>'
 
 
-def line(x1: float, y1: float, x2: float, y2: float, extra: str = "") -> str:
-    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{INK}" {extra}/>'
+def line(x1: float, y1: float, x2: float, y2: float, extra: str = "", ink: str = INK) -> str:
+    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" stroke="{ink}" {extra}/>'
 
 
 def rectangle(x: float, y: float, width: float, colour: str) -> str:
@@ -31,11 +33,15 @@ def rectangle(x: float, y: float, width: float, colour: str) -> str:
 
 def bar(y: float, spread: Spread, scale: float, colour: str) -> list[str]:
     parts = [rectangle(LEFT, y, scale * spread.median, colour)]
-    low, high, middle = LEFT + scale * spread.low, LEFT + scale * spread.high, y + BAR / 2
-    if high > low:
-        parts.append(line(low, middle, high, middle, 'stroke-width="1.5"'))
-        parts += [line(x, middle - 3, x, middle + 3, 'stroke-width="1.5"') for x in (low, high)]
-    return [*parts, text(high + 6, y + BAR - 2, f"{spread.median:.2f}", 'font-size="12"')]
+    tip, middle = LEFT + scale * spread.median, y + BAR / 2
+    for value, ink in ((spread.low, DARK_INK), (spread.high, INK)):
+        if value != spread.median:
+            x = LEFT + scale * value
+            parts += [line(tip, middle, x, middle, ink=ink),
+                      line(x, middle - 3, x, middle + 3, ink=ink)]
+    # A label keeps clear of the dashed line at 1.
+    label_x = LEFT + scale * max(spread.high, 1) + 6
+    return [*parts, text(label_x, y + BAR - 2, f"{spread.median:.2f}", 'font-size="12"')]
 
 
 def axis(end: int, scale: float, bottom: float) -> list[str]:
