@@ -33,6 +33,7 @@ isostep_add_library(engine
   src/collision/continuous/path.cpp
   src/collision/continuous/resting.cpp
   src/collision/narrow_phase.cpp
+  src/collision/packed_tree.cpp
   src/collision/pair_repair.cpp
   src/collision/proxies.cpp
   src/collision/sensors.cpp
@@ -104,6 +105,10 @@ isostep_add_library(engine
 target_include_directories(isostep_engine PUBLIC include)
 target_include_directories(isostep_engine SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(isostep_engine PRIVATE isostep_engine_private Threads::Threads)
+
+# XXH3 is twice as fast with its loops unrolled for each record's size.
+set_source_files_properties(src/state/digest.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 # The solver's kernels for each instruction set. One is chosen at run time.
 if(EMSCRIPTEN)

@@ -8,6 +8,7 @@
 #include "collision/narrow_phase.hpp"
 #include "collision/pair_repair.hpp"
 #include "collision/sensors.hpp"
+#include "dynamics/contact_graph.hpp"
 #include "dynamics/hits.hpp"
 #include "dynamics/islands.hpp"
 #include "dynamics/lookahead.hpp"
@@ -42,6 +43,7 @@ struct Simulation {
     std::vector<Lead> leads;
     BroadPhaseScratch broad_phase;
     NarrowPhaseScratch narrow_phase;
+    ContactGraphScratch contact_graph;
     SolverScratch solver;
     HitScratch hits;
     ContinuousScratch continuous;

@@ -9,7 +9,7 @@
 namespace isostep {
 
 /// Names the numerics. Peers agree on hashes only if they agree on this.
-inline constexpr std::uint32_t simulation_version = 2;
+inline constexpr std::uint32_t simulation_version = 3;
 
 using Hash = std::uint64_t;
 

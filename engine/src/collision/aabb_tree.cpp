@@ -2,13 +2,8 @@
 
 #include <utility>
 
-#include "tasks/workers.hpp"
-
 namespace isostep {
 namespace {
-
-/// A subtree with at most this many leaves is one task of a refit.
-constexpr std::uint32_t refit_task_leaves = 512;
 
 float distance_squared(const Aabb& a, const Aabb& b) {
     return length_squared((a.lower + a.upper) - (b.lower + b.upper));
@@ -16,8 +11,7 @@ float distance_squared(const Aabb& a, const Aabb& b) {
 
 }  // namespace
 
-template <template <class> class Array>
-std::uint32_t AabbTree<Array>::insert(const Aabb& box, std::uint32_t payload) {
+std::uint32_t AabbTree::insert(const Aabb& box, std::uint32_t payload) {
     const std::uint32_t leaf = allocate({.box = box, .children = {none, payload}});
     if (root_ == none) {
         root_ = leaf;
@@ -32,8 +26,7 @@ std::uint32_t AabbTree<Array>::insert(const Aabb& box, std::uint32_t payload) {
     return leaf;
 }
 
-template <template <class> class Array>
-void AabbTree<Array>::remove(std::uint32_t leaf) {
+void AabbTree::remove(std::uint32_t leaf) {
     const std::uint32_t branch = nodes_[leaf].parent;
     release(leaf);
     if (branch == none) {
@@ -46,52 +39,7 @@ void AabbTree<Array>::remove(std::uint32_t leaf) {
     mend_upward(node.parent);
 }
 
-template <template <class> class Array>
-void AabbTree<Array>::nudge(std::uint32_t leaf, const Aabb& box) {
-    nodes_.edit(leaf).box = box;
-    for (std::uint32_t index = nodes_[leaf].parent; index != none && nodes_[index].stale == 0;
-         index = nodes_[index].parent) {
-        nodes_.edit(index).stale = 1;
-    }
-}
-
-template <template <class> class Array>
-void AabbTree<Array>::refit(const Workers& workers, RefitScratch& scratch) {
-    scratch.top.clear();
-    scratch.subtrees.clear();
-    scratch.by_worker.resize(workers.count());
-    const auto assign = [&](std::uint32_t index) {
-        if (index != none && nodes_[index].stale != 0) {
-            const bool large = nodes_[index].leaf_count > refit_task_leaves;
-            (large ? scratch.top : scratch.subtrees).push_back(index);
-        }
-    };
-    assign(root_);
-    for (std::size_t seen = 0; seen < scratch.top.size();) {
-        for (const std::uint32_t child : nodes_[scratch.top[seen++]].children) {
-            assign(child);
-        }
-    }
-
-    const auto mend_subtrees = [&](std::uint32_t begin, std::uint32_t end, std::uint32_t worker) {
-        std::vector<std::uint32_t> stale = std::move(scratch.by_worker[worker]);
-        stale.assign(scratch.subtrees.begin() + begin, scratch.subtrees.begin() + end);
-        for (std::size_t i = 0; i < stale.size(); ++i) {
-            for (const std::uint32_t child : nodes_[stale[i]].children) {
-                if (nodes_[child].stale != 0) {
-                    stale.push_back(child);
-                }
-            }
-        }
-        mend_in_reverse(stale);
-        scratch.by_worker[worker] = std::move(stale);
-    };
-    workers.for_ranges(scratch.subtrees.size(), 2, mend_subtrees);
-    mend_in_reverse(scratch.top);
-}
-
-template <template <class> class Array>
-std::uint32_t AabbTree<Array>::allocate(const TreeNode& node) {
+std::uint32_t AabbTree::allocate(const TreeNode& node) {
     if (first_free_ == none) {
         nodes_.push_back(node);
         return nodes_.size() - 1;
@@ -101,15 +49,13 @@ std::uint32_t AabbTree<Array>::allocate(const TreeNode& node) {
     return index;
 }
 
-template <template <class> class Array>
-void AabbTree<Array>::release(std::uint32_t index) {
+void AabbTree::release(std::uint32_t index) {
     nodes_.edit(index).parent = std::exchange(first_free_, index);
 }
 
 /// Walks down to the child that grows least, and picks the node on that path beside which the box
 /// adds the least area to the tree.
-template <template <class> class Array>
-std::uint32_t AabbTree<Array>::best_sibling(const Aabb& box) const {
+std::uint32_t AabbTree::best_sibling(const Aabb& box) const {
     std::uint32_t best = root_;
     float best_cost = half_area(merged(nodes_[root_].box, box));
     float growth_above = 0;
@@ -133,8 +79,7 @@ std::uint32_t AabbTree<Array>::best_sibling(const Aabb& box) const {
     return best;
 }
 
-template <template <class> class Array>
-void AabbTree<Array>::replace_child(std::uint32_t parent, std::uint32_t from, std::uint32_t to) {
+void AabbTree::replace_child(std::uint32_t parent, std::uint32_t from, std::uint32_t to) {
     nodes_.edit(to).parent = parent;
     if (parent == none) {
         root_ = to;
@@ -144,22 +89,20 @@ void AabbTree<Array>::replace_child(std::uint32_t parent, std::uint32_t from, st
     }
 }
 
-template <template <class> class Array>
-void AabbTree<Array>::recompute(std::uint32_t index) {
+void AabbTree::recompute(std::uint32_t index) {
     TreeNode& node = nodes_.edit(index);
     const TreeNode& first = nodes_[node.children[0]];
     const TreeNode& second = nodes_[node.children[1]];
     node.box = merged(first.box, second.box);
     node.leaf_count = first.leaf_count + second.leaf_count;
-    node.stale = 0;
+
     if (first.leaf_count < second.leaf_count) {
         std::swap(node.children[0], node.children[1]);
     }
 }
 
 /// Swaps a child with a grandchild on the other side, if that shrinks the branch between them.
-template <template <class> class Array>
-void AabbTree<Array>::rotate(std::uint32_t index) {
+void AabbTree::rotate(std::uint32_t index) {
     const std::array<std::uint32_t, 2> children = nodes_[index].children;
     float best_gain = 0;
     std::uint32_t lowered = none;
@@ -185,23 +128,11 @@ void AabbTree<Array>::rotate(std::uint32_t index) {
     }
 }
 
-template <template <class> class Array>
-void AabbTree<Array>::mend_upward(std::uint32_t index) {
+void AabbTree::mend_upward(std::uint32_t index) {
     for (; index != none; index = nodes_[index].parent) {
         rotate(index);
         recompute(index);
     }
 }
-
-template <template <class> class Array>
-void AabbTree<Array>::mend_in_reverse(const std::vector<std::uint32_t>& parents_first) {
-    for (std::size_t i = parents_first.size(); i-- > 0;) {
-        rotate(parents_first[i]);
-        recompute(parents_first[i]);
-    }
-}
-
-template class AabbTree<FlatArray>;
-template class AabbTree<PagedArray>;
 
 }  // namespace isostep

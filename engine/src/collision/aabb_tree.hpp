@@ -1,19 +1,16 @@
-// A dynamic binary tree of boxes. Leaves go in by the surface-area heuristic, and rotations keep
-// the tree good as they move (Kopta and others, "Fast, Effective BVH Updates for Animated Scenes",
-// 2012). Its shape is derived state, so the order in which it offers leaves must not reach a
-// result.
+// A binary tree of boxes that stay where they are, in pages that a save shares. Leaves go in by the
+// surface-area heuristic, and rotations keep the tree good as they come and go (Kopta and others,
+// "Fast, Effective BVH Updates for Animated Scenes", 2012). Its shape is derived state, so the
+// order in which it offers leaves must not reach a result.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "math/aabb.hpp"
 #include "state/arrays.hpp"
 
 namespace isostep {
-
-class Workers;
 
 struct TreeNode {
     Aabb box{};
@@ -21,37 +18,16 @@ struct TreeNode {
     std::array<std::uint32_t, 2> children{none, none};
     /// Of a free node: the next free one.
     std::uint32_t parent = none;
-    std::uint32_t leaf_count : 31 = 1;
-    /// A leaf below it has moved, and `refit` has not run since.
-    std::uint32_t stale : 1 = 0;
+    std::uint32_t leaf_count = 1;
 
     [[nodiscard]] bool is_leaf() const { return children[0] == none; }
 };
 
-/// Lists that `refit` reuses from tick to tick.
-struct RefitScratch {
-    std::vector<std::uint32_t> top;
-    std::vector<std::uint32_t> subtrees;
-    std::vector<std::vector<std::uint32_t>> by_worker;
-};
-
-template <template <class> class Array>
 class AabbTree {
 public:
     /// Returns the leaf, whose index lasts until it is removed.
     std::uint32_t insert(const Aabb& box, std::uint32_t payload);
     void remove(std::uint32_t leaf);
-
-    /// Gives a leaf a new box near its old one. The next other call must be `refit`.
-    void nudge(std::uint32_t leaf, const Aabb& box);
-    /// Mends the boxes above the nudged leaves. With more than one worker, the array must be flat.
-    void refit(const Workers& workers, RefitScratch& scratch);
-
-    /// Most of its nodes are free.
-    [[nodiscard]] bool is_sparse() const {
-        const std::uint32_t leaves = root_ == none ? 0 : nodes_[root_].leaf_count;
-        return nodes_.size() > 32 + 3 * leaves;
-    }
 
     /// Calls `visit(payload)` for each leaf for which `enters(box)` holds of it and all above it.
     template <class Enters, class Visit>
@@ -95,7 +71,8 @@ public:
 
     template <class Visit>
     void for_each_overlap(const Aabb& box, const Visit& visit) const {
-        traverse([&](const Aabb& other) { return overlaps(box, other); }, visit);
+        const BoxProbe probe(box);
+        traverse([&](const Aabb& other) { return probe.overlaps(other); }, visit);
     }
 
     template <class Archive>
@@ -130,10 +107,9 @@ private:
     void recompute(std::uint32_t index);
     void rotate(std::uint32_t index);
     void mend_upward(std::uint32_t index);
-    void mend_in_reverse(const std::vector<std::uint32_t>& parents_first);
 
     /// A branch's first child has at least as many leaves as its second.
-    Array<TreeNode> nodes_;
+    PagedArray<TreeNode> nodes_;
     std::uint32_t root_ = none;
     std::uint32_t first_free_ = none;
 };

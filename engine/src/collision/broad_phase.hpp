@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "collision/aabb_tree.hpp"
+#include "collision/packed_tree.hpp"
 #include "state/entities.hpp"
 
 namespace isostep {
@@ -10,20 +10,19 @@ namespace isostep {
 struct Simulation;
 
 struct BroadPhaseScratch {
-    struct Before {
-        WorldBox box;
-        bool moved = false;
-    };
     struct alignas(64) Found {
-        std::vector<std::uint32_t> moved;
         std::vector<Pair> pairs;
+        std::uint32_t moved = 0;
+        std::uint64_t work = 0;
     };
 
-    /// By awake proxy.
-    std::vector<Before> before;
+    // By leaf of the awake tree: 1 if it got a new box, and then the one that it had.
+    std::vector<std::uint8_t> moved;
+    std::vector<WorldBox> boxes_before;
+    /// The tree's leaves as they were.
+    std::vector<geometry::BoxBlock> blocks_before;
     std::vector<Found> by_worker;
-    std::vector<std::uint32_t> moved;
-    RefitScratch refit;
+    std::vector<PackedTree::Item> tree_items;
 };
 
 /// Gives a new fat box to each shape that has left its own, and adds the pairs that this makes.
@@ -31,5 +30,8 @@ struct BroadPhaseScratch {
 /// It needs no table of the pairs: since they are exactly the overlapping boxes, a pair is new if
 /// its boxes overlap now and did not before.
 void move_proxies(Simulation& simulation);
+
+/// Sorts the awake tree if it needs it. Call it between many changes to the tree and a search.
+void tidy_awake_tree(Simulation& simulation);
 
 }  // namespace isostep

@@ -5,21 +5,39 @@
 #include "collision/proxies.hpp"
 #include "collision/surface_pairs.hpp"
 #include "simulation.hpp"
+#include "tasks/prefetch.hpp"
 #include "tuning.hpp"
 
 namespace isostep {
 namespace {
 
-/// Whether any point of shape B may have moved by the pair's slack, seen from body A.
-inline bool has_moved(const PairRecord& pair, const Transform& now, float reach) {
-    const Quat& q = now.rotation;
-    const Quat& p = pair.tested_at.rotation;
+/// How many pairs are screened before those that need it are tested.
+constexpr std::uint32_t pairs_per_batch = 64;
+
+/// Twice the distance between two unit quaternions is at least the chord of the turn between them.
+inline float chord_between(const Quat& p, const Quat& q) {
     const Quat change{q.x - p.x, q.y - p.y, q.z - p.z, q.w - p.w};
-    // Twice the distance between two unit quaternions is at least the chord of the turn between
-    // them.
-    const float distance =
-        length(now.position - pair.tested_at.position) + 2 * sqrt(dot(change, change)) * reach;
-    return distance >= pair.slack;
+    return 2 * sqrt(dot(change, change));
+}
+
+/// Whether any point within `reach` of body B's origin may have moved by the pair's slack, seen
+/// from body A.
+inline bool has_moved(const PairRecord& pair, const Transform& now, float reach) {
+    const Transform& then = pair.tested_at;
+    return length(now.position - then.position) +
+               chord_between(then.rotation, now.rotation) * reach >=
+           pair.slack;
+}
+
+/// The same of the points in shape B's ball. A log that rolls moves them by its radius times the
+/// angle, not by its length.
+bool has_moved(const PairRecord& pair, const Transform& now, const Shape& b) {
+    const Transform& then = pair.tested_at;
+    const Vec3 swing = rotate(now.rotation, b.ball_center) - rotate(then.rotation, b.ball_center);
+    const float rounding = b.reach * 0x1p-20F;
+    return length(now.position - then.position + swing) +
+               chord_between(then.rotation, now.rotation) * b.ball_radius + rounding >=
+           pair.slack;
 }
 
 /// For two convex shapes. The manifold is in the frame of shape A.
@@ -55,22 +73,12 @@ std::uint64_t both_proxies(const PairLinks& links) {
     return (std::uint64_t{links.proxy_b} << 32U) | links.proxy_a;
 }
 
-inline Transform pose_of_b(const Simulation& simulation, const PairLinks& links) {
-    return relative(contact_pose(simulation.state, simulation.leads, links.body_a),
-                    contact_pose(simulation.state, simulation.leads, links.body_b));
-}
+PairRecord& record_of(Pair& pair) { return pair; }
+PairRecord& record_of(Contact& contact) { return contact.pair; }
 
-void update_pair(Simulation& simulation, std::uint32_t index, PairChanges& changes) {
-    State& state = simulation.state;
-    Pair& pair = state.pairs[index];
-    if (!boxes_overlap(state, pair.links)) {
-        changes.gone_pairs.push_back(index);
-        return;
-    }
-    const Transform now = pose_of_b(simulation, pair.links);
-    if (!has_moved(pair, now, pair.links.reach)) {
-        return;
-    }
+/// `now` is where body B is, seen from A.
+void retest(State& state, Pair& pair, std::uint32_t index, const Transform& now,
+            PairChanges& changes) {
     if (pair.links.on_surface) {
         changes.on_surfaces.push_back({both_proxies(pair.links), none, index});
         return;
@@ -79,22 +87,13 @@ void update_pair(Simulation& simulation, std::uint32_t index, PairChanges& chang
     const Manifold manifold = test_in_full(state, pair, pair.links, now);
     if (manifold.count > 0) {
         changes.gone_pairs.push_back(index);
-        const PairRecord& record = pair;
-        store(state, manifold, changes.new_contacts.emplace_back(Contact{{record}, pair.links}));
+        store(state, manifold,
+              changes.new_contacts.emplace_back(Contact{{record_of(pair)}, pair.links}));
     }
 }
 
-void update_contact(Simulation& simulation, std::uint32_t index, PairChanges& changes) {
-    State& state = simulation.state;
-    Contact& contact = state.contacts[index];
-    if (!boxes_overlap(state, contact.links)) {
-        changes.gone_contacts.push_back(index);
-        return;
-    }
-    const Transform now = pose_of_b(simulation, contact.links);
-    if (!has_moved(contact.pair, now, contact.links.reach)) {
-        return;
-    }
+void retest(State& state, Contact& contact, std::uint32_t index, const Transform& now,
+            PairChanges& changes) {
     if (contact.links.on_surface) {
         changes.on_surfaces.push_back({both_proxies(contact.links), contact.manifold, index});
         return;
@@ -108,13 +107,53 @@ void update_contact(Simulation& simulation, std::uint32_t index, PairChanges& ch
     }
 }
 
+/// Takes pairs or contacts. The first loop has no branch that depends on a pair, so the processor
+/// fetches the bodies and boxes of many at once. The shapes of those that it picks then arrive
+/// while others are tested.
+template <class Entity>
+void update_batch(Simulation& simulation, std::vector<Entity>& entities, std::uint32_t begin,
+                  std::uint32_t end, PairChanges& changes, std::vector<std::uint32_t>& gone) {
+    struct Moved {
+        std::uint32_t index;
+        Transform now;
+    };
+    State& state = simulation.state;
+    geometry::InlineVector<Moved, pairs_per_batch> moved;
+    geometry::InlineVector<std::uint32_t, pairs_per_batch> parted;
+    for (std::uint32_t index = begin; index < end; ++index) {
+        const PairLinks& links = entities[index].links;
+        const bool near = boxes_overlap(state, links);
+        const Transform now = relative(contact_pose(state, simulation.leads, links.body_a),
+                                       contact_pose(state, simulation.leads, links.body_b));
+        const bool far_moved = has_moved(record_of(entities[index]), now, links.reach);
+        parted.push_back_if(!near, index);
+        moved.push_back_if(near && far_moved, {index, now});
+    }
+    gone.insert(gone.end(), std::as_const(parted).begin(), parted.end());
+
+    constexpr std::size_t ahead = 2;
+    for (std::size_t i = 0; i < moved.size(); ++i) {
+        if (i + ahead < moved.size()) {
+            const PairLinks& links = entities[moved[i + ahead].index].links;
+            prefetch(state.shape_of(links.proxy_a));
+            prefetch(state.shape_of(links.proxy_b));
+        }
+        const auto& [index, now] = moved[i];
+        Entity& entity = entities[index];
+        if (!entity.links.off_center ||
+            has_moved(record_of(entity), now, state.shape_of(entity.links.proxy_b))) {
+            retest(state, entity, index, now, changes);
+        }
+    }
+}
+
 }  // namespace
 
 float contact_slack(const State& state, const Shape& a, const Shape& b) {
     // A round shape rolls, so its point does not stay fixed in it.
     return a.radius > 0 || b.radius > 0 ? 0
                                         : min(tuning::speculative_distance_m * state.metre(),
-                                              tuning::retest_share_of_reach * b.reach);
+                                              tuning::retest_share_of_reach * b.ball_radius);
 }
 
 void test_pairs(Simulation& simulation) {
@@ -122,14 +161,25 @@ void test_pairs(Simulation& simulation) {
     NarrowPhaseScratch& scratch = simulation.narrow_phase;
     scratch.by_worker.resize(simulation.workers.count());
 
-    const std::uint32_t contacts = count_of(state.contacts);
+    const auto batches_for = [](std::size_t count) {
+        return static_cast<std::uint32_t>((count + pairs_per_batch - 1) / pairs_per_batch);
+    };
+    const std::uint32_t contact_batches = batches_for(state.contacts.size());
+    const auto update = [&](auto& entities, std::uint32_t batch, PairChanges& changes,
+                            std::vector<std::uint32_t>& gone) {
+        const std::uint32_t first = batch * pairs_per_batch;
+        update_batch(simulation, entities, first,
+                     std::min(first + pairs_per_batch, count_of(entities)), changes, gone);
+    };
     simulation.workers.for_ranges(
-        contacts + state.pairs.size(), 128, [&](auto begin, auto end, auto worker) {
-            for (std::uint32_t index = begin; index < end; ++index) {
-                if (index < contacts) {
-                    update_contact(simulation, index, scratch.by_worker[worker]);
+        contact_batches + batches_for(state.pairs.size()), 3,
+        [&](auto begin, auto end, auto worker) {
+            PairChanges& changes = scratch.by_worker[worker];
+            for (std::uint32_t batch = begin; batch < end; ++batch) {
+                if (batch < contact_batches) {
+                    update(state.contacts, batch, changes, changes.gone_contacts);
                 } else {
-                    update_pair(simulation, index - contacts, scratch.by_worker[worker]);
+                    update(state.pairs, batch - contact_batches, changes, changes.gone_pairs);
                 }
             }
         });
@@ -138,9 +188,6 @@ void test_pairs(Simulation& simulation) {
     for (PairChanges& changes : scratch.by_worker) {
         simulation.profile.counters.full_tests += std::exchange(changes.full_tests, 0U);
     }
-    drain_into(scratch.changes.gone_pairs, scratch.by_worker, &PairChanges::gone_pairs);
-    drain_into(scratch.changes.gone_contacts, scratch.by_worker, &PairChanges::gone_contacts);
-    drain_into(scratch.changes.new_contacts, scratch.by_worker, &PairChanges::new_contacts);
 }
 
 }  // namespace isostep

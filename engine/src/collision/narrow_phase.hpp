@@ -34,7 +34,7 @@ struct alignas(64) PairChanges {
 
 struct NarrowPhaseScratch {
     std::vector<PairChanges> by_worker;
-    PairChanges changes;
+    std::vector<SurfaceEntry> on_surfaces;
 };
 
 /// Brings every awake pair's and contact's points up to date, and lists those that change kind.

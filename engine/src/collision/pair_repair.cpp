@@ -125,6 +125,7 @@ bool repair_pairs(Simulation& simulation) {
         recolor_retyped(simulation);
     }
     std::sort(disturbed.kept.begin(), disturbed.kept.end());
+    tidy_awake_tree(simulation);
     for (const Slot body : disturbed.bodies()) {
         state.for_each_shape(
             body, [&](const Shape& shape) { add_missing(state, disturbed, body, shape.proxy); });

@@ -139,15 +139,6 @@ void rest_proxies(State& state, Slot body) {
     });
 }
 
-void compact_awake_tree(State& state) {
-    if (state.awake_tree.is_sparse()) {
-        state.awake_tree = {};
-        for (std::uint32_t index = 0; index < state.proxies.awake().size(); ++index) {
-            enter_tree(state, state.proxies.awake_slot(index));
-        }
-    }
-}
-
 bool may_meet(const State& state, const Proxy& one, const Proxy& other) {
     const Shape& one_shape = state.shapes[one.shape];
     const Shape& other_shape = state.shapes[other.shape];
@@ -180,6 +171,7 @@ PairLinks links_between(const State& state, Slot proxy_a, Slot proxy_b) {
             .proxy_a = proxy_a,
             .proxy_b = proxy_b,
             .reach = b.reach,
+            .off_center = b.ball_radius < b.reach,
             .on_surface = is_surface(a),
             .conveys = a.conveys || b.conveys,
             .contact_events = a.contact_events || b.contact_events};

@@ -26,9 +26,6 @@ void replace_boxes(State& state, Slot body);
 void wake_proxies(State& state, Slot body);
 void rest_proxies(State& state, Slot body);
 
-/// A save copies the awake tree whole, so it is built anew once most of it is unused.
-void compact_awake_tree(State& state);
-
 /// Whether both are in the world, their filters allow it, and they are not both surfaces.
 bool may_meet(const State& state, const Proxy& one, const Proxy& other);
 /// The untested pair of two proxies whose boxes overlap, unless their shapes do not collide.

@@ -155,7 +155,7 @@ void update(Simulation& simulation, std::span<const SurfaceEntry> run, PairChang
 
 void test_surface_pairs(Simulation& simulation) {
     NarrowPhaseScratch& scratch = simulation.narrow_phase;
-    std::vector<SurfaceEntry>& entries = scratch.changes.on_surfaces;
+    std::vector<SurfaceEntry>& entries = scratch.on_surfaces;
     drain_into(entries, scratch.by_worker, &PairChanges::on_surfaces);
     std::sort(entries.begin(), entries.end(), [](const SurfaceEntry& a, const SurfaceEntry& b) {
         return std::tie(a.proxies, a.manifold) < std::tie(b.proxies, b.manifold);

@@ -241,7 +241,7 @@ void finish_edits(Simulation& simulation) {
         remove_body(simulation.state, body);
         simulation.graph_changed();
     }
-    compact_awake_tree(simulation.state);
+    tidy_awake_tree(simulation);
 }
 
 }  // namespace isostep

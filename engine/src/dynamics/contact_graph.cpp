@@ -1,12 +1,11 @@
 #include "dynamics/contact_graph.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "collision/proxies.hpp"
 #include "dynamics/sleep.hpp"
 #include "simulation.hpp"
-#include "state/by_key.hpp"
+#include "tasks/prefetch.hpp"
 
 namespace isostep {
 namespace {
@@ -23,11 +22,6 @@ void edit_dynamic_bodies(State& state, const PairLinks& links, const Change& cha
     }
 }
 
-/// So that each removal leaves the indices that are still to go as they were.
-void sort_descending(std::vector<std::uint32_t>& indices) {
-    std::sort(indices.begin(), indices.end(), std::greater<>());
-}
-
 /// The first manifold of two shapes is the first to come and the last to go.
 void report(Simulation& simulation, EventKind kind, const Contact& contact) {
     const State& state = simulation.state;
@@ -37,16 +31,22 @@ void report(Simulation& simulation, EventKind kind, const Contact& contact) {
     }
 }
 
-void end_contact(Simulation& simulation, std::uint32_t index) {
+/// All but its removal from the list.
+void retire(Simulation& simulation, const Contact& contact) {
+    report(simulation, EventKind::contact_end, contact);
+    release_color(simulation.state, contact);
+    simulation.graph_changed();
+}
+
+void end_contact(Simulation& simulation, const Contact& contact) {
     State& state = simulation.state;
-    const Contact& contact = state.contacts[index];
     if (*std::max_element(contact.impulses.begin(), contact.impulses.end()) > 0) {
         restart_sleep_timers(state, contact.links);
     }
     if (contact.manifold == 0 && boxes_overlap(state, contact.links)) {
         state.pairs.push_back({contact.pair, contact.links});
     }
-    remove_contact(simulation, index);
+    retire(simulation, contact);
 }
 
 void begin_contact(Simulation& simulation, Contact& contact) {
@@ -60,26 +60,64 @@ void begin_contact(Simulation& simulation, Contact& contact) {
     simulation.graph_changed();
 }
 
+/// Calls `change(contact_at(i))` for each i in order. No other worker can help, and nearly all the
+/// time would go into waiting for memory, so each contact and then its bodies are fetched ahead.
+template <class ContactAt, class Change>
+void change_in_turn(const State& state, std::size_t count, const ContactAt& contact_at,
+                    const Change& change) {
+    constexpr std::size_t ahead = 4;
+    for (std::size_t i = 0; i < count; ++i) {
+        prefetch(contact_at(std::min(i + 2 * ahead, count - 1)));
+        const PairLinks& links = contact_at(std::min(i + ahead, count - 1)).links;
+        for (const Slot body : {links.body_a, links.body_b}) {
+            prefetch(state.bodies[body].type);
+            prefetch(state.bodies[body].sleep_time);
+            prefetch(state.bodies[body].colors);
+        }
+        change(contact_at(i));
+    }
+}
+
+void end_contacts(Simulation& simulation) {
+    State& state = simulation.state;
+    ContactGraphScratch& scratch = simulation.contact_graph;
+    drain_into(scratch.gone, simulation.narrow_phase.by_worker, &PairChanges::gone_contacts);
+    change_in_turn(
+        state, scratch.gone.size(),
+        [&](std::size_t i) -> const Contact& { return state.contacts[scratch.gone[i]]; },
+        [&](const Contact& contact) { end_contact(simulation, contact); });
+    scratch.removal.remove(state.contacts, scratch.gone, simulation.workers);
+}
+
+void begin_contacts(Simulation& simulation) {
+    using Newcomer = ContactGraphScratch::Newcomer;
+    std::vector<Newcomer>& newcomers = simulation.contact_graph.newcomers;
+    newcomers.clear();
+    for (PairChanges& changes : simulation.narrow_phase.by_worker) {
+        for (Contact& contact : changes.new_contacts) {
+            newcomers.push_back({key_of(contact.pair).first, &contact});
+        }
+    }
+    // Colours depend on the order in which they are given out.
+    std::sort(newcomers.begin(), newcomers.end(), [](const Newcomer& a, const Newcomer& b) {
+        return a.first_shape != b.first_shape ? a.first_shape < b.first_shape
+                                              : key_of(*a.contact) < key_of(*b.contact);
+    });
+    change_in_turn(
+        simulation.state, newcomers.size(),
+        [&](std::size_t i) -> Contact& { return *newcomers[i].contact; },
+        [&](Contact& contact) { begin_contact(simulation, contact); });
+    clear_each(simulation.narrow_phase.by_worker, &PairChanges::new_contacts);
+}
+
 }  // namespace
 
 void update_contact_graph(Simulation& simulation) {
-    PairChanges& changes = simulation.narrow_phase.changes;
-    sort_descending(changes.gone_pairs);
-    for (const std::uint32_t index : changes.gone_pairs) {
-        swap_remove(simulation.state.pairs, index);
-    }
-    sort_descending(changes.gone_contacts);
-    for (const std::uint32_t index : changes.gone_contacts) {
-        end_contact(simulation, index);
-    }
-    // Colours depend on the order in which they are given out.
-    sort_by_key(changes.new_contacts);
-    for (Contact& contact : changes.new_contacts) {
-        begin_contact(simulation, contact);
-    }
-    changes.gone_pairs.clear();
-    changes.gone_contacts.clear();
-    changes.new_contacts.clear();
+    ContactGraphScratch& scratch = simulation.contact_graph;
+    drain_into(scratch.gone, simulation.narrow_phase.by_worker, &PairChanges::gone_pairs);
+    scratch.removal.remove(simulation.state.pairs, scratch.gone, simulation.workers);
+    end_contacts(simulation);
+    begin_contacts(simulation);
 }
 
 std::uint8_t free_color(const State& state, const PairLinks& links) {
@@ -110,11 +148,8 @@ void release_color(State& state, const Contact& contact) {
 }
 
 void remove_contact(Simulation& simulation, std::uint32_t index) {
-    State& state = simulation.state;
-    report(simulation, EventKind::contact_end, state.contacts[index]);
-    release_color(state, state.contacts[index]);
-    swap_remove(state.contacts, index);
-    simulation.graph_changed();
+    retire(simulation, simulation.state.contacts[index]);
+    swap_remove(simulation.state.contacts, index);
 }
 
 }  // namespace isostep

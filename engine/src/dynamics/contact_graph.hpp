@@ -2,12 +2,27 @@
 // dynamic body. A contact keeps its colour for as long as it lasts.
 #pragma once
 
+#include <vector>
+
 #include "state/entities.hpp"
+#include "tasks/removal.hpp"
 
 namespace isostep {
 
 struct Simulation;
 struct State;
+
+struct ContactGraphScratch {
+    struct Newcomer {
+        /// The start of its key.
+        std::uint64_t first_shape;
+        Contact* contact;
+    };
+
+    std::vector<std::uint32_t> gone;
+    std::vector<Newcomer> newcomers;
+    Removal removal;
+};
 
 /// Makes the changes that the narrow phase found, and wakes what was touched.
 void update_contact_graph(Simulation& simulation);

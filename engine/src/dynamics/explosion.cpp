@@ -80,6 +80,7 @@ void explode(Simulation& simulation, const Explode& blast) {
     };
     const Vec3d range = Vec3d{1, 1, 1} * range_of(blast);
     const WorldBox box{blast.position - range, blast.position + range};
+    tidy_awake_tree(simulation);
     for_each_overlap(state, state.awake_tree, box, note);
     if (state.sleeping_body_count > 0) {
         for_each_overlap(state, state.resting_tree, box, note);

@@ -6,6 +6,7 @@
 #include "dynamics/joints/joint_lanes.hpp"
 #include "dynamics/softness.hpp"
 #include "simulation.hpp"
+#include "tasks/prefetch.hpp"
 #include "tuning.hpp"
 
 namespace isostep {
@@ -192,6 +193,15 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
     State& state = simulation_.state;
     const Schedule& schedule = simulation_.schedule;
     const std::uint32_t spare_index = static_index_ + 1 + bundle;
+
+    // The contacts lie anywhere, and this bundle takes long enough for the next one's to arrive.
+    const std::size_t next = group_.first_lane + (bundle + 1) * kernels_.width;
+    for (std::size_t i = next; i < std::min(next + kernels_.width, schedule.lanes.size()); ++i) {
+        if (const std::uint32_t index = schedule.lanes[i]; index != none) {
+            prefetch(state.contacts[index]);
+            prefetch(simulation_.islands.edges[index]);
+        }
+    }
 
     std::array<ContactLane, max_lane_width>
         lanes;  // NOLINT(*-member-init): filled up to the width.

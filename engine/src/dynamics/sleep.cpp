@@ -87,7 +87,7 @@ bool put_islands_to_sleep(Simulation& simulation) {
         return !state.bodies.is_awake(pair.links.body_a) &&
                !state.bodies.is_awake(pair.links.body_b);
     });
-    compact_awake_tree(state);
+    tidy_awake_tree(simulation);
     simulation.graph_changed();
     return true;
 }
@@ -130,6 +130,7 @@ void wake_with_neighbours(Simulation& simulation, Slot body) {
         wake(simulation, state.joints[joint].slot_a);
         wake(simulation, state.joints[joint].slot_b);
     });
+    tidy_awake_tree(simulation);
     // Listed first, since waking changes the trees.
     std::vector<Slot> neighbours;
     const auto note = [&](Slot proxy) {

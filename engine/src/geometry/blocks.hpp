@@ -1,7 +1,5 @@
-// Points and planes in blocks of four, a column to each coordinate, and the searches over them.
-//
-// Each inner loop does the same to every slot of a block, so the compiler turns it into vector
-// instructions without changing a bit of the result. A last block is filled with repeats.
+// Points, planes and boxes in blocks of four, a column to each coordinate, and the searches over
+// them. A last block of points or planes is filled with repeats.
 #pragma once
 
 #include <array>
@@ -9,22 +7,23 @@
 #include <cstdint>
 #include <span>
 
-#include "math/vector.hpp"
+#include "math/aabb.hpp"
+#include "math/column.hpp"
 
 namespace isostep::geometry {
-
-inline constexpr std::size_t block_size = 4;
 
 constexpr std::size_t blocks_for(std::size_t count) {
     return (count + block_size - 1) / block_size;
 }
 
-using Column = std::array<float, block_size>;
-
-struct alignas(sizeof(Column)) VectorBlock {
+struct VectorBlock {
     Column x{};
     Column y{};
     Column z{};
+
+    static VectorBlock of(const Vec3& all) {
+        return {column_of(all.x), column_of(all.y), column_of(all.z)};
+    }
 
     [[nodiscard]] Vec3 get(std::size_t slot) const { return {x[slot], y[slot], z[slot]}; }
 
@@ -35,11 +34,35 @@ struct alignas(sizeof(Column)) VectorBlock {
     }
 
     [[nodiscard]] Column dots(const Vec3& with) const {
-        Column result{};
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            result[slot] = x[slot] * with.x + y[slot] * with.y + z[slot] * with.z;
-        }
-        return result;
+        return x * with.x + y * with.y + z * with.z;
+    }
+};
+
+struct BoxBlock {
+    VectorBlock lower{};
+    VectorBlock upper{};
+
+    static BoxBlock of(const Aabb& all) {
+        return {VectorBlock::of(all.lower), VectorBlock::of(all.upper)};
+    }
+
+    [[nodiscard]] Aabb box(std::size_t slot) const { return {lower.get(slot), upper.get(slot)}; }
+
+    void set(std::size_t slot, const Aabb& box) {
+        lower.set(slot, box.lower);
+        upper.set(slot, box.upper);
+    }
+
+    [[nodiscard]] Aabb bounds() const {
+        return {{least(lower.x), least(lower.y), least(lower.z)},
+                {greatest(upper.x), greatest(upper.y), greatest(upper.z)}};
+    }
+
+    /// Slot by slot.
+    [[nodiscard]] ColumnMask overlaps(const BoxBlock& other) const {
+        return ((lower.x <= other.upper.x) & (other.lower.x <= upper.x)) &
+               ((lower.y <= other.upper.y) & (other.lower.y <= upper.y)) &
+               ((lower.z <= other.upper.z) & (other.lower.z <= upper.z));
     }
 };
 
@@ -56,32 +79,16 @@ struct PlaneBlock {
     Column offsets{};
 
     [[nodiscard]] Column heights_of(const Vec3& point) const {
-        Column heights = normals.dots(point);
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            heights[slot] -= offsets[slot];
-        }
-        return heights;
+        return normals.dots(point) - offsets;
     }
 };
 
-inline Column greater_of(const Column& a, const Column& b) {
-    Column result{};
-    for (std::size_t slot = 0; slot < block_size; ++slot) {
-        result[slot] = max(a[slot], b[slot]);
-    }
-    return result;
-}
-
-inline float greatest(const Column& values) {
-    return max(max(values[0], values[1]), max(values[2], values[3]));
-}
-
 /// The greatest of the values that `measure` gives for each block. There must be a block.
 template <class Block, class Measure>
-inline float greatest(std::span<const Block> blocks, const Measure& measure) {
+inline float greatest_over(std::span<const Block> blocks, const Measure& measure) {
     Column best = measure(blocks[0]);
     for (const Block& block : blocks.subspan(1)) {
-        best = greater_of(measure(block), best);
+        best = max(measure(block), best);
     }
     return greatest(best);
 }
@@ -91,7 +98,7 @@ struct Peak {
     float value = 0;
 };
 
-/// As `greatest`, with the first place that has the value: never one of the repeats.
+/// As `greatest_over`, with the first place that has the value: never one of the repeats.
 template <class Block, class Measure>
 inline Peak peak(std::span<const Block> blocks, const Measure& measure) {
     Column best = measure(blocks[0]);
@@ -101,23 +108,15 @@ inline Peak peak(std::span<const Block> blocks, const Measure& measure) {
     for (const Block& block : blocks.subspan(1)) {
         const Column values = measure(block);
         start += block_size;
-        // Apart from the maxima, or the compiler shares their comparison and makes a branch of it.
-        Column marks{};
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            marks[slot] = values[slot] > best[slot] ? start : 0.0F;
-        }
-        starts = greater_of(marks, starts);
-        best = greater_of(values, best);
+        // Apart from the maximum, or the compiler shares the comparison and blends both.
+        starts = max(best < values ? column_of(start) : Column{}, starts);
+        best = max(values, best);
     }
     const float value = greatest(best);
-    constexpr Column slots{0, 1, 2, 3};
     constexpr float nowhere = 1e6F;
-    Column places{};
-    for (std::size_t slot = 0; slot < block_size; ++slot) {
-        places[slot] = starts[slot] + slots[slot] + (best[slot] < value ? nowhere : 0.0F);
-    }
-    const float place = min(min(places[0], places[1]), min(places[2], places[3]));
-    return {static_cast<std::uint32_t>(place), value};
+    const Column places =
+        starts + Column{0, 1, 2, 3} + (best < value ? column_of(nowhere) : Column{});
+    return {static_cast<std::uint32_t>(least(places)), value};
 }
 
 }  // namespace isostep::geometry

@@ -68,8 +68,9 @@ class BoxPolytope {
 public:
     explicit BoxPolytope(const Vec3& half)
         : vertices_{{layer(half, -half.z), layer(half, half.z)}},
-          planes_{{{{{-1, 1, 0, 0}, {0, 0, -1, 1}, {}}, {half.x, half.x, half.y, half.y}},
-                   {{{}, {}, {-1, 1, 1, 1}}, {half.z, half.z, half.z, half.z}}}},
+          planes_{PlaneBlock{{Column{-1, 1, 0, 0}, Column{0, 0, -1, 1}, Column{}},
+                             Column{half.x, half.x, half.y, half.y}},
+                  PlaneBlock{{Column{}, Column{}, Column{-1, 1, 1, 1}}, column_of(half.z)}},
           inner_radius_(min(min(half.x, half.y), half.z)) {}
 
     /// Valid as long as this object is.
@@ -87,8 +88,8 @@ public:
 
 private:
     static VectorBlock layer(const Vec3& half, float z) {
-        return {
-            {-half.x, half.x, -half.x, half.x}, {-half.y, -half.y, half.y, half.y}, {z, z, z, z}};
+        return {Column{-half.x, half.x, -half.x, half.x}, Column{-half.y, -half.y, half.y, half.y},
+                column_of(z)};
     }
 
     std::array<VectorBlock, 2> vertices_;

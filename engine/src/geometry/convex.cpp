@@ -5,8 +5,6 @@
 namespace isostep {
 namespace {
 
-using geometry::block_size;
-using geometry::Column;
 using geometry::VectorBlock;
 
 /// A sphere is the capsule whose core has no length.
@@ -30,30 +28,19 @@ Solid box_solid(const Vector3<double>& half) {
     return {volume, {}, {second.y + second.z, second.x + second.z, second.x + second.y}};
 }
 
-struct Interval {
-    float lower = 0;
-    float upper = 0;
-};
-
-Interval interval_along(std::span<const VectorBlock> vertices, const Vec3& direction) {
-    Column lower = vertices[0].dots(direction);
-    Column upper = lower;
-    for (const VectorBlock& block : vertices.subspan(1)) {
-        const Column values = block.dots(direction);
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            lower[slot] = min(values[slot], lower[slot]);
-            upper[slot] = max(values[slot], upper[slot]);
-        }
-    }
-    return {min(min(lower[0], lower[1]), min(lower[2], lower[3])), geometry::greatest(upper)};
-}
-
 Aabb hull_bounds(const geometry::PolytopeView& hull, const Quat& rotation) {
     const Mat3 rows = transposed(to_matrix(rotation));
-    const Interval x = interval_along(hull.vertices, rows.x);
-    const Interval y = interval_along(hull.vertices, rows.y);
-    const Interval z = interval_along(hull.vertices, rows.z);
-    return {{x.lower, y.lower, z.lower}, {x.upper, y.upper, z.upper}};
+    const auto turned = [&](const VectorBlock& block) {
+        return VectorBlock{block.dots(rows.x), block.dots(rows.y), block.dots(rows.z)};
+    };
+    VectorBlock lower = turned(hull.vertices[0]);
+    VectorBlock upper = lower;
+    for (const VectorBlock& block : hull.vertices.subspan(1)) {
+        const VectorBlock next = turned(block);
+        lower = {min(next.x, lower.x), min(next.y, lower.y), min(next.z, lower.z)};
+        upper = {max(next.x, upper.x), max(next.y, upper.y), max(next.z, upper.z)};
+    }
+    return geometry::BoxBlock{lower, upper}.bounds();
 }
 
 }  // namespace

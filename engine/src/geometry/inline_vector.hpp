@@ -33,12 +33,6 @@ public:
         push_back(item);
         size_ -= wanted ? 0 : 1;
     }
-    template <std::size_t Count>
-    void append(const std::array<T, Count>& items) {
-        assert(size_ + Count <= Capacity);
-        std::uninitialized_copy(items.begin(), items.end(), begin() + size_);
-        size_ += Count;
-    }
     T pop_back() {
         assert(!empty());
         return begin()[--size_];

@@ -7,7 +7,6 @@
 namespace isostep {
 namespace {
 
-using geometry::block_size;
 using geometry::Polygon;
 using geometry::Vec3d;
 

@@ -72,7 +72,8 @@ struct PolytopeView {
 
     /// The greatest dot product of a vertex with `direction`.
     [[nodiscard]] float extent_along(const Vec3& direction) const {
-        return greatest(vertices, [&](const VectorBlock& block) { return block.dots(direction); });
+        return greatest_over(vertices,
+                             [&](const VectorBlock& block) { return block.dots(direction); });
     }
 
     /// The vertex that has it.
@@ -82,7 +83,8 @@ struct PolytopeView {
 
     /// The greatest height of `point` above a face's plane. Inside, that is minus its depth.
     [[nodiscard]] float height_of(const Vec3& point) const {
-        return greatest(planes, [&](const PlaneBlock& block) { return block.heights_of(point); });
+        return greatest_over(planes,
+                             [&](const PlaneBlock& block) { return block.heights_of(point); });
     }
 
     /// The face that has it.

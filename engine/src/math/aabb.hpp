@@ -1,6 +1,8 @@
 // Boxes along the axes.
 #pragma once
 
+#include <limits>
+
 #include "math/vector.hpp"
 
 namespace isostep {
@@ -32,6 +34,26 @@ inline bool contains(const AxisBox<T>& outer, const AxisBox<T>& inner) {
     const Vector3<T> excess = max(outer.lower - inner.lower, inner.upper - outer.upper);
     return max(max(excess.x, excess.y), excess.z) <= 0;
 }
+
+/// A box of floats that is laid out to be tested against many others, in two comparisons each.
+class BoxProbe {
+public:
+    explicit BoxProbe(const Aabb& box)
+        : highs_{box.upper.x, box.upper.y, box.upper.z, infinity},
+          lows_{-infinity, box.lower.x, box.lower.y, box.lower.z} {}
+
+    [[nodiscard]] bool overlaps(const Aabb& other) const {
+        // The first four and the last four of its six floats.
+        return bits_of((column_at(&other) <= highs_) & (lows_ <= column_at(&other.lower.z))) ==
+               all_slots;
+    }
+
+private:
+    static constexpr float infinity = std::numeric_limits<float>::infinity();
+
+    Column highs_;
+    Column lows_;
+};
 
 inline Aabb merged(const Aabb& a, const Aabb& b) {
     return {min(a.lower, b.lower), max(a.upper, b.upper)};

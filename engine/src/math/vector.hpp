@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "isostep/vectors.hpp"
-#include "math/scalar.hpp"
+#include "math/column.hpp"
 
 namespace isostep {
 

@@ -114,7 +114,9 @@ private:
         for (const Face& face : std::as_const(faces_)) {
             if (is_beyond(face.plane, points_[apex])) {
                 const auto [a, b, c] = face.corners;
-                sides.append(std::array<Side, 3>{{{a, b}, {b, c}, {c, a}}});
+                for (const Side& side : {Side{a, b}, Side{b, c}, Side{c, a}}) {
+                    sides.push_back(side);
+                }
             } else {
                 unseen.push_back(face);
             }

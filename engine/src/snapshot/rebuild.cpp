@@ -77,6 +77,7 @@ public:
             return status;
         }
         link_sleeping_islands();
+        tidy_awake_tree(simulation_);
         if (keeps_warm_) {
             return add_pairs();
         }

@@ -1,5 +1,4 @@
-// The two arrays that state lives in. They are read and edited alike, and differ in how they are
-// saved.
+// The arrays that state lives in. A save copies a `std::vector` whole, and a `PagedArray` in part.
 #pragma once
 
 #include <cstdint>
@@ -25,25 +24,6 @@ void swap_remove(std::vector<T>& items, std::size_t index) {
     items[index] = items.back();
     items.pop_back();
 }
-
-/// For what changes on most ticks. A save copies it whole.
-template <class T>
-class FlatArray {
-public:
-    [[nodiscard]] std::uint32_t size() const { return count_of(items_); }
-    const T& operator[](std::uint32_t index) const { return items_[index]; }
-    T& edit(std::uint32_t index) { return items_[index]; }
-    void push_back(const T& item) { items_.push_back(item); }
-    void clear() { items_.clear(); }
-
-    template <class Archive>
-    void transfer(Archive& archive) {
-        archive(items_);
-    }
-
-private:
-    std::vector<T> items_;
-};
 
 /// For what seldom changes. A save copies only the pages that `edit` and `push_back` have marked,
 /// so only one thread at a time may call those.

@@ -18,6 +18,19 @@ bool conveys(const State& state, const Shape& shape) {
     return moves(shape.material) || std::any_of(others.begin(), others.end(), moves);
 }
 
+void fit_ball(const State& state, Shape& shape) {
+    shape.ball_radius = shape.reach;
+    if (is_surface(shape)) {
+        return;
+    }
+    const Aabb bounds = bounds_of(state.convex_of(shape), shape.rotation);
+    const Vec3 center = shape.position + (bounds.lower + bounds.upper) * 0.5F;
+    if (const float radius = reach_from(state, shape, center); radius < 0.8F * shape.reach) {
+        shape.ball_center = center;
+        shape.ball_radius = radius;
+    }
+}
+
 }  // namespace
 
 Slot add_body(State& state, const BodyRecord& record, const std::string& name) {
@@ -36,6 +49,7 @@ Slot add_shape(State& state, Slot body, Slot last, const ShapeRecord& record,
     Shape shape{record};
     shape.asset = asset ? state.assets.acquire(asset) : none;
     shape.reach = reach_from(state, shape, {});
+    fit_ball(state, shape);
     shape.conveys = conveys(state, shape);
     state.reporting_shape_count += shape.contact_events ? 1 : 0;
     const Slot slot = state.shapes.insert(shape);

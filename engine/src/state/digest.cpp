@@ -1,6 +1,8 @@
 #include "state/digest.hpp"
 
 #define XXH_INLINE_ALL
+// Else the routine for 129 to 240 bytes refuses to be flattened.
+#define XXH_NO_INLINE_HINTS 1
 #include <xxhash.h>
 
 #include <cassert>

@@ -35,6 +35,10 @@ struct Body : BodyRecord {
 struct Shape : ShapeRecord {
     /// From the body's origin to the shape's farthest point, m.
     float reach = 0;
+    /// A ball around it, in the body's frame. That is the ball of `reach` unless one is much
+    /// smaller.
+    Vec3 ball_center{};
+    float ball_radius = 0;
     /// Some material of it has a surface velocity.
     bool conveys = false;
     std::uint32_t asset = none;
@@ -58,6 +62,8 @@ struct PairLinks {
     Slot proxy_b = none;
     /// Of shape B.
     float reach = 0;
+    /// Shape B's ball is smaller than that.
+    bool off_center = false;
     /// Shape A is a surface. The planes of its contacts are then measured from the point
     /// `tested_at.position`, since the body's origin may be kilometres away.
     bool on_surface = false;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collision/aabb_tree.hpp"
+#include "collision/packed_tree.hpp"
 #include "state/adjacency.hpp"
 #include "state/assets.hpp"
 #include "state/entities.hpp"
@@ -29,10 +30,10 @@ struct State {
 
     /// Awake with their bodies. A leaf's payload is a proxy's slot.
     Store<Proxy> proxies;
-    AabbTree<FlatArray> awake_tree;
-    AabbTree<PagedArray> resting_tree;
+    PackedTree awake_tree;
+    AabbTree resting_tree;
     /// The sensors that rest, which are in no other tree.
-    AabbTree<PagedArray> sensor_tree;
+    AabbTree sensor_tree;
     std::uint32_t sensor_count = 0;
     /// All rest.
     Store<Overlapping> overlaps;

@@ -127,14 +127,30 @@ private:
     std::uint32_t count_ = 1;
 };
 
+/// Empties each worker's list. Each keeps room for all that they held together, so a tick like this
+/// one allocates nothing however its work falls among them.
+template <class T, class PerWorker>
+void clear_each(std::vector<PerWorker>& by_worker, std::vector<T> PerWorker::* list) {
+    std::size_t total = 0;
+    for (PerWorker& found : by_worker) {
+        total += (found.*list).size();
+        (found.*list).clear();
+    }
+    for (PerWorker& found : by_worker) {
+        if ((found.*list).capacity() < total) {
+            (found.*list).reserve(total + total / 2);
+        }
+    }
+}
+
 /// Moves what each worker found to the end of `all`. The order depends on timing.
 template <class T, class PerWorker>
 void drain_into(std::vector<T>& all, std::vector<PerWorker>& by_worker,
                 std::vector<T> PerWorker::* list) {
-    for (PerWorker& found : by_worker) {
+    for (const PerWorker& found : by_worker) {
         all.insert(all.end(), (found.*list).begin(), (found.*list).end());
-        (found.*list).clear();
     }
+    clear_each(by_worker, list);
 }
 
 }  // namespace isostep

@@ -13,9 +13,7 @@ void find_encounters(Simulation& simulation, FunctionRef<bool(const Proxy&)> wat
     const std::span<const Proxy> proxies = state.proxies.awake();
     lists.encounters.clear();
 
-    // Assigning a copy keeps the capacity.
-    const AabbTree<FlatArray> empty;
-    lists.tree = empty;
+    lists.tree.clear();
     bool any = false;
     for (std::uint32_t index = 0; index < proxies.size(); ++index) {
         if (watched(proxies[index])) {
@@ -24,6 +22,8 @@ void find_encounters(Simulation& simulation, FunctionRef<bool(const Proxy&)> wat
             any = true;
         }
     }
+
+    lists.tree.sort(simulation.workers, lists.tree_items);
 
     simulation.workers.for_ranges(
         any ? proxies.size() : 0, 256, [&](auto begin, auto end, auto worker) {

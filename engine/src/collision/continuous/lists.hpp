@@ -58,7 +58,8 @@ struct Lists {
     std::vector<std::pair<double, BodyId>> stopped;
     std::vector<Slot> spreading;
 
-    AabbTree<FlatArray> tree;
+    PackedTree tree;
+    std::vector<PackedTree::Item> tree_items;
     std::vector<Found> by_worker;
 
     void count_as_fast(std::uint32_t index) {
@@ -80,14 +81,18 @@ bool has_bullet_shape(const State& state, std::uint32_t index);
 
 /// Calls `visit(other)` for each proxy of a resting tree that is in the way of `swept`.
 template <class Visit>
-void for_each_in_way(const State& state, const AabbTree<PagedArray>& tree, const SweptBox& swept,
+void for_each_in_way(const State& state, const AabbTree& tree, const SweptBox& swept,
                      const Visit& visit) {
-    tree.traverse([&](const Aabb& box) { return swept.meets(widened(box)); },
-                  [&](Slot other) {
-                      if (swept.meets(state.proxies[other].box)) {
-                          visit(other);
-                      }
-                  });
+    // The bounds alone are quick to test, and only a long way leaves much of them empty.
+    const BoxProbe probe(enclosing(swept.bounds()));
+    const bool far = swept.is_long();
+    tree.traverse(
+        [&](const Aabb& box) { return probe.overlaps(box) && (!far || swept.meets(widened(box))); },
+        [&](Slot other) {
+            if (swept.meets(state.proxies[other].box)) {
+                visit(other);
+            }
+        });
 }
 
 /// Fills `encounters` with the pairs whose first is `watched` and for which `wanted` holds.

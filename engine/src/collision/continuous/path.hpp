@@ -39,6 +39,11 @@ public:
     SweptBox(const WorldBox& start, const Vec3d& step);
 
     [[nodiscard]] const WorldBox& bounds() const { return bounds_; }
+    /// Whether its bounds are far larger than the box.
+    [[nodiscard]] bool is_long() const {
+        return length_squared(bounds_.upper - bounds_.lower) >
+               9 * length_squared(start_.upper - start_.lower);
+    }
     /// Whether it touches `box` by the time `until`. If so, it touches any box around that one too,
     /// whatever the rounding.
     [[nodiscard]] bool meets(const WorldBox& box, double until = 1) const;

@@ -54,16 +54,12 @@ Peak best_edge_gap(const Vec3& half_a, const Vec3& half_b, const Placement& b_in
         const Column u = next(edge);
         const Column v = last(edge);
         const Column extent_b{extent.x, extent.y, extent.z, extent.z};
-        Column squares{};
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            const float extent_a = half_u[slot] * abs(v[slot]) + half_v[slot] * abs(u[slot]);
-            const float offset = abs(u[slot] * offset_v[slot] - v[slot] * offset_u[slot]);
-            // Dividing by a small sine magnifies the rounding, so that is taken off first. It also
-            // puts parallel edges at minus infinity.
-            const float gap = offset - extent_a - extent_b[slot] - noise;
-            squares[slot] = gap * abs(gap) / (u[slot] * u[slot] + v[slot] * v[slot]);
-        }
-        return squares;
+        const Column extent_a = half_u * abs(v) + half_v * abs(u);
+        const Column offset = abs(u * offset_v - v * offset_u);
+        // Dividing by a small sine magnifies the rounding, so that is taken off first. It also
+        // puts parallel edges at minus infinity.
+        const Column gap = offset - extent_a - extent_b - noise;
+        return gap * abs(gap) / (u * u + v * v);
     };
     const Mat3& axes = b_in_a.rotation;
     const std::array<Column, 3> squares{

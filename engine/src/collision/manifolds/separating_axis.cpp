@@ -23,7 +23,8 @@ Arc rotated(const Arc& arc, const Mat3& rotation) {
 
 /// Above 0 if an arc of A crosses the opposite of an arc of B. The arguments are the dot products
 /// of each arc's ends with the other edge's direction: each pair must straddle it, the same way.
-float crossing(float a_left, float a_right, float b_left, float b_right) {
+template <class F>
+F crossing(F a_left, F a_right, F b_left, F b_right) {
     return min(min(-a_left * a_right, -b_left * b_right), a_left * b_left);
 }
 
@@ -33,15 +34,8 @@ struct ArcBlock {
     VectorBlock direction{};
 
     [[nodiscard]] Column crossings_with(const Arc& a) const {
-        const Column a_left = direction.dots(a.left);
-        const Column a_right = direction.dots(a.right);
-        const Column b_left = left.dots(a.direction);
-        const Column b_right = right.dots(a.direction);
-        Column result{};
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            result[slot] = crossing(a_left[slot], a_right[slot], b_left[slot], b_right[slot]);
-        }
-        return result;
+        return crossing(direction.dots(a.left), direction.dots(a.right), left.dots(a.direction),
+                        right.dots(a.direction));
     }
 };
 
@@ -126,7 +120,7 @@ AxisSearch::AxisSearch(const PolytopePair& pair) : pair_(&pair) {
         const Vec3 centre = pair.other_in(side).to_parent(pair.other(side).centre);
         const auto measure = [&](const PlaneBlock& block) {
             const Column heights = block.heights_of(centre);
-            ball_heights_[side].append(heights);
+            ball_heights_[side].push_back(heights);
             return heights;
         };
         likely_faces_[side] = peak(pair.shape(side).planes, measure).index;
@@ -187,16 +181,10 @@ Axis AxisSearch::best_with_edges(const Axis& rival) const {
     for (const std::uint16_t edge_a : edges_a) {
         const Arc arc = arc_of(pair_->a(), edge_a);
         for (std::size_t block = 0; block < arcs_b.size(); ++block) {
-            const Column crossings = arcs_b[block].crossings_with(arc);
-            if (greatest(crossings) <= 0) {
-                continue;
-            }
-            for (std::size_t slot = 0; slot < block_size; ++slot) {
-                if (crossings[slot] > 0) {
-                    try_edges(*pair_, {AxisKind::edges, edge_a, edges_b[block * block_size + slot]},
-                              arc, arcs_b[block].direction.get(slot), best);
-                }
-            }
+            for_each_bit(bits_of(arcs_b[block].crossings_with(arc) > 0), [&](std::uint32_t slot) {
+                try_edges(*pair_, {AxisKind::edges, edge_a, edges_b[block * block_size + slot]},
+                          arc, arcs_b[block].direction.get(slot), best);
+            });
         }
     }
     return best;

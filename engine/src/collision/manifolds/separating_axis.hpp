@@ -89,13 +89,13 @@ private:
     using EdgeList = InlineVector<std::uint16_t, max_polytope_edges>;
 
     [[nodiscard]] float ball_height(std::uint32_t side, std::size_t face) const {
-        return ball_heights_[side][face];
+        return ball_heights_[side][face / block_size][face % block_size];
     }
     void list_edges(std::uint32_t side, float floor, EdgeList& list) const;
 
     const PolytopePair* pair_;
     /// Of the other shape's centre, above each face.
-    std::array<InlineVector<float, blocks_for(max_polytope_faces) * block_size>, 2> ball_heights_;
+    std::array<InlineVector<Column, blocks_for(max_polytope_faces)>, 2> ball_heights_;
     /// The face that it is highest above.
     std::array<std::uint32_t, 2> likely_faces_{};
 };

@@ -22,18 +22,16 @@ public:
 
     /// The shape is at least this far from a box.
     [[nodiscard]] float gap_to(const Vec3& middle, const Vec3& half_extents) const {
-        return greatest(planes(), [&](const PlaneBlock& block) {
-            Column gaps = block.heights_of(middle);
-            for (std::size_t slot = 0; slot < block_size; ++slot) {
-                gaps[slot] -= dot(abs(block.normals.get(slot)), half_extents);
-            }
-            return gaps;
+        return greatest_over(planes(), [&](const PlaneBlock& block) {
+            const VectorBlock& n = block.normals;
+            return block.heights_of(middle) -
+                   VectorBlock{abs(n.x), abs(n.y), abs(n.z)}.dots(half_extents);
         });
     }
 
     /// And this far from a triangle.
     [[nodiscard]] float gap_to(const Corners& corners) const {
-        return greatest(planes(), LeastHeights(corners));
+        return greatest_over(planes(), LeastHeights(corners));
     }
 
     void collide(const NearTriangle& triangle) const;
@@ -45,14 +43,8 @@ private:
             : a(narrowed(corners[0])), b(narrowed(corners[1])), c(narrowed(corners[2])) {}
 
         Column operator()(const PlaneBlock& block) const {
-            const Column of_a = block.normals.dots(a);
-            const Column of_b = block.normals.dots(b);
-            const Column of_c = block.normals.dots(c);
-            Column least{};
-            for (std::size_t slot = 0; slot < block_size; ++slot) {
-                least[slot] = min(min(of_a[slot], of_b[slot]), of_c[slot]) - block.offsets[slot];
-            }
-            return least;
+            const VectorBlock& n = block.normals;
+            return min(min(n.dots(a), n.dots(b)), n.dots(c)) - block.offsets;
         }
 
         Vec3 a;

@@ -108,7 +108,7 @@ template <class Tree>
 CookedSurface cooked_from(Tree tree) {
     std::optional<Aabb> stored;
     const geometry::Branches top = tree.branches(tree.root());
-    for (std::size_t slot = 0; slot < geometry::block_size; ++slot) {
+    for (std::size_t slot = 0; slot < block_size; ++slot) {
         if (top.links[slot] != geometry::no_link) {
             stored = merged(stored.value_or(top.box(slot)), top.box(slot));
         }

@@ -33,17 +33,12 @@ struct Facet {
     Bend bend = 0;
 };
 
-struct Branches {
-    VectorBlock lower{};
-    VectorBlock upper{};
+struct Branches : BoxBlock {
     /// Each is a node, a leaf with `leaf_link` set, or `no_link`.
     std::array<std::uint32_t, block_size> links{};
 
-    [[nodiscard]] Aabb box(std::size_t slot) const { return {lower.get(slot), upper.get(slot)}; }
-
     void set(std::size_t slot, const Aabb& box, std::uint32_t link) {
-        lower.set(slot, box.lower);
-        upper.set(slot, box.upper);
+        BoxBlock::set(slot, box);
         links[slot] = link;
     }
 };

@@ -11,7 +11,7 @@ void traverse_nearest(const ScaledSurface& surface,
                       FunctionRef<double(const Triangle&)> visit) {
     const geometry::Stretch stretch = geometry::stretch_of(surface);
     const auto select = [&](const geometry::Branches& branches, geometry::Pending& pending) {
-        std::array<double, geometry::block_size> distances{};
+        std::array<double, block_size> distances{};
         for (std::size_t slot = 0; slot < distances.size(); ++slot) {
             const bool linked = branches.links[slot] != geometry::no_link;
             const double distance = linked ? distance_to(stretch.of(branches.box(slot))) : -1;

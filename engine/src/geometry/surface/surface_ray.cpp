@@ -8,7 +8,6 @@
 namespace isostep {
 namespace {
 
-using geometry::block_size;
 using geometry::Branches;
 using geometry::Vec3d;
 

@@ -2,7 +2,6 @@
 
 namespace isostep {
 
-using geometry::block_size;
 using geometry::Branches;
 using geometry::Facet;
 using geometry::no_link;
@@ -28,7 +27,7 @@ void for_each_triangle(const ScaledSurface& surface, const WorldBox& box,
     const geometry::Stretch stretch = geometry::stretch_of(surface);
     const Aabb stored = stretch.undone(box);
     const auto select = [&](const Branches& branches, Pending& pending) {
-        const geometry::Column gaps = gaps_between(branches, stored);
+        const Column gaps = gaps_between(branches, stored);
         for (std::size_t slot = 0; slot < block_size; ++slot) {
             const std::uint32_t link = branches.links[slot];
             pending.push_back_if(gaps[slot] <= 0 && link != no_link, link);

@@ -48,13 +48,13 @@ void walk(const Surface& surface, const Select& select, const Visit& visit) {
 /// multiplied by its weight.
 inline Column gaps_between(const Branches& branches, const Aabb& box,
                            const Vec3& weights = {1, 1, 1}) {
-    Column gaps{};
-    for (std::size_t slot = 0; slot < block_size; ++slot) {
-        const Vec3 gap =
-            max(branches.lower.get(slot) - box.upper, box.lower - branches.upper.get(slot));
-        gaps[slot] = max(max(gap.x * weights.x, gap.y * weights.y), gap.z * weights.z);
-    }
-    return gaps;
+    const auto along = [&](Column VectorBlock::* column, float Vec3::* axis) {
+        return max(branches.lower.*column - box.upper.*axis,
+                   box.lower.*axis - branches.upper.*column) *
+               weights.*axis;
+    };
+    return max(max(along(&VectorBlock::x, &Vec3::x), along(&VectorBlock::y, &Vec3::y)),
+               along(&VectorBlock::z, &Vec3::z));
 }
 
 }  // namespace geometry

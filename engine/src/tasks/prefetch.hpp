@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+namespace isostep {
+
+inline constexpr std::size_t cache_line_bytes = 64;
+
+/// Asks for an object's memory ahead of its use, so that the waits for several overlap.
+template <class T>
+inline void prefetch(const T& object) {
+    const char* const first = reinterpret_cast<const char*>(&object);
+#pragma GCC unroll 8
+    for (std::size_t offset = 0; offset < sizeof(T); offset += cache_line_bytes) {
+        __builtin_prefetch(first + offset);
+    }
+    if constexpr (sizeof(T) > alignof(T)) {
+        __builtin_prefetch(first + sizeof(T) - 1);
+    }
+}
+
+}  // namespace isostep
