@@ -58,6 +58,7 @@ isostep_add_library(engine
   src/dynamics/joints/joint_schedule.cpp
   src/dynamics/joints/plan.cpp
   src/dynamics/kernels/dispatch.cpp
+  src/dynamics/kernels/four.cpp
   src/dynamics/kernels/scalar.cpp
   src/dynamics/kinematic_targets.cpp
   src/dynamics/loads.cpp
@@ -110,13 +111,9 @@ target_link_libraries(isostep_engine PRIVATE isostep_engine_private Threads::Thr
 set_source_files_properties(src/state/digest.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
-# The solver's kernels for each instruction set. One is chosen at run time.
-if(EMSCRIPTEN)
-  # Scalar only.
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  target_sources(isostep_engine PRIVATE src/dynamics/kernels/sse2.cpp src/dynamics/kernels/avx2.cpp)
+# The solver's widest kernels, which are chosen at run time if the processor has them.
+if(NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  target_sources(isostep_engine PRIVATE src/dynamics/kernels/avx2.cpp)
   set_source_files_properties(src/dynamics/kernels/avx2.cpp PROPERTIES
     COMPILE_OPTIONS -mavx2 SKIP_PRECOMPILE_HEADERS ON)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
-  target_sources(isostep_engine PRIVATE src/dynamics/kernels/neon.cpp)
 endif()

@@ -17,6 +17,8 @@
 #include "event_log.hpp"
 #include "state/state.hpp"
 #include "stopwatch.hpp"
+#include "tasks/removal.hpp"
+#include "tasks/selection.hpp"
 #include "tasks/workers.hpp"
 
 namespace isostep {
@@ -39,6 +41,8 @@ struct Simulation {
     Profile profile;
     Stopwatch stopwatch;
 
+    Selection selection;
+    Removal removal;
     Disturbed disturbed;
     std::vector<Lead> leads;
     BroadPhaseScratch broad_phase;

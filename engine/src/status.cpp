@@ -9,16 +9,16 @@ std::string Status::to_string() const {
     return field.empty() ? message : field + ": " + message;
 }
 
-Status Status::within(const std::string& parent) const {
+Status Status::within(std::string_view parent) const {
     if (ok()) {
         return {};
     }
     const bool needs_dot = !parent.empty() && !field.empty() && field.front() != '[';
-    return {code, parent + (needs_dot ? "." : "") + field, message};
+    return {code, std::string(parent) + (needs_dot ? "." : "") + field, message};
 }
 
-Status Status::within(const std::string& list, std::size_t index) const {
-    return ok() ? Status{} : within(list + "[" + std::to_string(index) + "]");
+Status Status::within(std::string_view list, std::size_t index) const {
+    return ok() ? Status{} : within(std::string(list) + "[" + std::to_string(index) + "]");
 }
 
 }  // namespace isostep

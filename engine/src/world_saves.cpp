@@ -27,7 +27,7 @@ std::size_t World::save(Save& into) {
     if (into.empty()) {
         into.state_ = std::make_unique<SavedState>();
     }
-    return save_state(simulation_->state, *into.state_);
+    return save_state(simulation_->state, *into.state_, simulation_->workers);
 }
 
 std::size_t World::restore(const Save& save) {
@@ -36,7 +36,7 @@ std::size_t World::restore(const Save& save) {
         simulation_->state = {};
         return 0;
     }
-    return restore_state(*save.state_, simulation_->state);
+    return restore_state(*save.state_, simulation_->state, simulation_->workers);
 }
 
 std::string World::snapshot(SnapshotAssets assets) const {

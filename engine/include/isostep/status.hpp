@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace isostep {
@@ -35,9 +36,9 @@ struct [[nodiscard]] Status {
     /// `field: message`, for people.
     [[nodiscard]] std::string to_string() const;
     /// The same failure, seen from the message that holds it: `parent.field`.
-    [[nodiscard]] Status within(const std::string& parent) const;
+    [[nodiscard]] Status within(std::string_view parent) const;
     /// The same failure, seen from the message that holds it: `list[index].field`.
-    [[nodiscard]] Status within(const std::string& list, std::size_t index) const;
+    [[nodiscard]] Status within(std::string_view list, std::size_t index) const;
 };
 
 /// A value, or the failure that prevented it.

@@ -70,11 +70,11 @@ private:
 };
 
 /// The instructions that the solver runs on.
-enum class Simd : std::uint8_t { automatic, scalar, sse2, avx2, neon };
+enum class Simd : std::uint8_t { automatic, scalar, sse2, avx2, neon, simd128 };
 
 /// What this build can run on this processor, narrowest first. `automatic` means the last.
 std::vector<Simd> available_simd();
-/// "auto", "scalar", "sse2", "avx2" or "neon".
+/// "auto", "scalar", "sse2", "avx2", "neon" or "simd128", which is WebAssembly's.
 std::string_view simd_name(Simd simd);
 std::optional<Simd> simd_from_name(std::string_view name);
 

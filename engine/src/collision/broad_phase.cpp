@@ -23,13 +23,14 @@ bool update_box(State& state, Proxy& proxy, BroadPhaseScratch& scratch) {
     return true;
 }
 
-/// If this overlaps the `enclosing` box of another, the exact boxes overlap too. It takes off twice
-/// what the rounding of both could have added.
-Aabb shrunk(const Aabb& box) {
-    const auto rounding = [](const Vec3& p) {
-        return abs(p) * 0x1p-20F + Vec3{1e-28F, 1e-28F, 1e-28F};
+/// If one of these overlaps the `enclosing` box of another, the exact boxes overlap too. It takes
+/// off twice what the rounding of both could have added.
+BoxBlock shrunk(const BoxBlock& boxes) {
+    const auto moved = [](const geometry::VectorBlock& p, float sign) {
+        const auto by_rounding = [&](Column c) { return c + (abs(c) * 0x1p-20F + 1e-28F) * sign; };
+        return geometry::VectorBlock{by_rounding(p.x), by_rounding(p.y), by_rounding(p.z)};
     };
-    return {box.lower + rounding(box.lower), box.upper - rounding(box.upper)};
+    return {moved(boxes.lower, 1), moved(boxes.upper, -1)};
 }
 
 /// Finds the new pairs of the moved leaves of one block of the awake tree. The four lie close
@@ -41,7 +42,7 @@ public:
                 Found& found)
         : state_(state), scratch_(scratch), block_(block), found_(found) {}
 
-    void run() const {
+    [[gnu::flatten]] void run() const {
         const std::uint32_t moved = moved_in(block_);
         if (moved == 0) {
             return;
@@ -73,9 +74,9 @@ private:
     }
 
     void search_awake(const BoxBlock& boxes) const {
+        const BoxBlock inner = shrunk(scratch_.blocks_before[block_]);
         const auto spread = [&](std::uint32_t slot) {
-            return std::pair{BoxBlock::of(boxes.box(slot)),
-                             BoxBlock::of(shrunk(scratch_.blocks_before[block_].box(slot)))};
+            return std::pair{BoxBlock::of(boxes.box(slot)), BoxBlock::of(inner.box(slot))};
         };
         const std::array mine{spread(0), spread(1), spread(2), spread(3)};
         const PackedTree& tree = state_.awake_tree;
@@ -91,6 +92,7 @@ private:
             const BoxBlock& now = tree.leaf_blocks()[block];
             const BoxBlock& before = scratch_.blocks_before[block];
             std::uint32_t hits = 0;
+#pragma GCC unroll 4
             for (std::uint32_t slot = 0; slot < block_size; ++slot) {
                 hits |=
                     bits_of(now.overlaps(mine[slot].first) & ~before.overlaps(mine[slot].second))

@@ -4,6 +4,8 @@
 #include "collision/contact_points.hpp"
 #include "collision/proxies.hpp"
 #include "collision/surface_pairs.hpp"
+#include "math/lanes/four.hpp"
+#include "math/lanes/quads.hpp"
 #include "simulation.hpp"
 #include "tasks/prefetch.hpp"
 #include "tuning.hpp"
@@ -11,26 +13,15 @@
 namespace isostep {
 namespace {
 
-/// How many pairs are screened before those that need it are tested.
-constexpr std::uint32_t pairs_per_batch = 64;
-
 /// Twice the distance between two unit quaternions is at least the chord of the turn between them.
-inline float chord_between(const Quat& p, const Quat& q) {
-    const Quat change{q.x - p.x, q.y - p.y, q.z - p.z, q.w - p.w};
-    return 2 * sqrt(dot(change, change));
+template <class F>
+F chord_between(const Quaternion<F>& p, const Quaternion<F>& q) {
+    const Quaternion<F> change{q.x - p.x, q.y - p.y, q.z - p.z, q.w - p.w};
+    return F(2.0F) * sqrt(dot(change, change));
 }
 
-/// Whether any point within `reach` of body B's origin may have moved by the pair's slack, seen
-/// from body A.
-inline bool has_moved(const PairRecord& pair, const Transform& now, float reach) {
-    const Transform& then = pair.tested_at;
-    return length(now.position - then.position) +
-               chord_between(then.rotation, now.rotation) * reach >=
-           pair.slack;
-}
-
-/// The same of the points in shape B's ball. A log that rolls moves them by its radius times the
-/// angle, not by its length.
+/// Whether any point in shape B's ball may have moved by the pair's slack, seen from body A. A log
+/// that rolls moves them by its radius times the angle, not by its length.
 bool has_moved(const PairRecord& pair, const Transform& now, const Shape& b) {
     const Transform& then = pair.tested_at;
     const Vec3 swing = rotate(now.rotation, b.ball_center) - rotate(then.rotation, b.ball_center);
@@ -73,9 +64,6 @@ std::uint64_t both_proxies(const PairLinks& links) {
     return (std::uint64_t{links.proxy_b} << 32U) | links.proxy_a;
 }
 
-PairRecord& record_of(Pair& pair) { return pair; }
-PairRecord& record_of(Contact& contact) { return contact.pair; }
-
 /// `now` is where body B is, seen from A.
 void retest(State& state, Pair& pair, std::uint32_t index, const Transform& now,
             PairChanges& changes) {
@@ -107,38 +95,76 @@ void retest(State& state, Contact& contact, std::uint32_t index, const Transform
     }
 }
 
-/// Takes pairs or contacts. The first loop has no branch that depends on a pair, so the processor
-/// fetches the bodies and boxes of many at once. The shapes of those that it picks then arrive
-/// while others are tested.
+/// Finds where body B is, seen from A, for four pairs or contacts. Returns a bit for each in which
+/// a point within B's reach may have moved by the slack.
+template <class EntityOf>
+[[gnu::flatten]] std::uint32_t screen(const Simulation& simulation, const EntityOf& entity_of,
+                                      Transform* nows) {
+    using F = four::Lanes;
+    std::array<const Quat*, F::width> rotations_a{};
+    std::array<const Quat*, F::width> rotations_b{};
+    // From A to B, and then the reach.
+    std::array<Quad<float>, F::width> rows;  // NOLINT(*-member-init): filled below.
+#pragma GCC unroll 4
+    for (unsigned l = 0; l < F::width; ++l) {
+        const PairLinks& links = entity_of(l).links;
+        const ContactPose a = contact_pose(simulation.state, simulation.leads, links.body_a);
+        const ContactPose b = contact_pose(simulation.state, simulation.leads, links.body_b);
+        rotations_a[l] = a.rotation;
+        rotations_b[l] = b.rotation;
+        rows[l] = quad(narrowed(*b.position - *a.position), links.reach);
+    }
+    const Quad<F> row = F::gather([&](unsigned l) { return &rows[l]; });
+    const Quaternion<F> a = as_rotation(F::gather([&](unsigned l) { return rotations_a[l]; }));
+    const Vector3<F> position = unrotate(a, xyz(row));
+    const Quaternion<F> q =
+        conjugate(a) * as_rotation(F::gather([&](unsigned l) { return rotations_b[l]; }));
+    F::scatter([&](unsigned l) { return &nows[l].position; }, quad(position, q.x));
+    F::scatter([&](unsigned l) { return &nows[l].rotation; }, {q.x, q.y, q.z, q.w});
+
+    // A pair's last pose and its slack are eight floats in a row.
+    const Quad<F> head = F::gather([&](unsigned l) { return &record_of(entity_of(l)).tested_at; });
+    const Quad<F> tail =
+        F::gather([&](unsigned l) { return &record_of(entity_of(l)).tested_at.rotation.y; });
+    const F distance =
+        length(position - xyz(head)) + chord_between({head.w, tail.x, tail.y, tail.z}, q) * row.w;
+    return ~bits_of((distance < tail.w).slots) & all_slots;
+}
+
+/// Takes pairs or contacts. The screening has hardly a branch, so the processor fetches the bodies
+/// and boxes of many at once. The shapes of those that it picks then arrive while others are
+/// tested.
 template <class Entity>
 void update_batch(Simulation& simulation, std::vector<Entity>& entities, std::uint32_t begin,
                   std::uint32_t end, PairChanges& changes, std::vector<std::uint32_t>& gone) {
-    struct Moved {
-        std::uint32_t index;
-        Transform now;
-    };
     State& state = simulation.state;
-    geometry::InlineVector<Moved, pairs_per_batch> moved;
+    std::array<Transform, pairs_per_batch>& nows = changes.poses;
+    std::uint64_t stirred = 0;
+    four::for_each_block(begin, end, [&](const auto& index_of) {
+        const std::uint32_t first = index_of(0) - begin;
+        const auto entity_of = [&](unsigned l) -> Entity& { return entities[index_of(l)]; };
+        stirred |= std::uint64_t{screen(simulation, entity_of, &nows[first])} << first;
+    });
+    geometry::InlineVector<std::uint32_t, pairs_per_batch> moved;
     geometry::InlineVector<std::uint32_t, pairs_per_batch> parted;
-    for (std::uint32_t index = begin; index < end; ++index) {
-        const PairLinks& links = entities[index].links;
-        const bool near = boxes_overlap(state, links);
-        const Transform now = relative(contact_pose(state, simulation.leads, links.body_a),
-                                       contact_pose(state, simulation.leads, links.body_b));
-        const bool far_moved = has_moved(record_of(entities[index]), now, links.reach);
+    for (std::uint32_t index = begin; index < end; ++index, stirred >>= 1U) {
+        const bool near = boxes_overlap(state, entities[index].links);
         parted.push_back_if(!near, index);
-        moved.push_back_if(near && far_moved, {index, now});
+        moved.push_back_if((stirred & (near ? 1U : 0U)) != 0, index);
     }
-    gone.insert(gone.end(), std::as_const(parted).begin(), parted.end());
+    for (std::size_t i = 0; i < parted.size(); ++i) {
+        gone.push_back(parted[i]);
+    }
 
     constexpr std::size_t ahead = 2;
     for (std::size_t i = 0; i < moved.size(); ++i) {
         if (i + ahead < moved.size()) {
-            const PairLinks& links = entities[moved[i + ahead].index].links;
+            const PairLinks& links = entities[moved[i + ahead]].links;
             prefetch(state.shape_of(links.proxy_a));
             prefetch(state.shape_of(links.proxy_b));
         }
-        const auto& [index, now] = moved[i];
+        const std::uint32_t index = moved[i];
+        const Transform& now = nows[index - begin];
         Entity& entity = entities[index];
         if (!entity.links.off_center ||
             has_moved(record_of(entity), now, state.shape_of(entity.links.proxy_b))) {

@@ -9,6 +9,9 @@ namespace isostep {
 struct Simulation;
 struct State;
 
+/// How many pairs are screened before those that need it are tested.
+inline constexpr std::uint32_t pairs_per_batch = 64;
+
 /// A pair or a contact on a surface that needs a full test.
 struct SurfaceEntry {
     /// The slots of both.
@@ -30,6 +33,8 @@ struct alignas(64) PairChanges {
     /// Set aside for `test_surface_pairs`.
     std::vector<SurfaceEntry> on_surfaces;
     std::uint32_t full_tests = 0;
+    /// Scratch: body B seen from A, for each pair of a batch.
+    std::array<Transform, pairs_per_batch> poses;
 };
 
 struct NarrowPhaseScratch {

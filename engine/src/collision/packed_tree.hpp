@@ -79,6 +79,7 @@ public:
                 });
                 continue;
             }
+#pragma GCC unroll 4
             for (std::uint32_t slot = 0; slot < block_size; ++slot) {
                 waiting.push_back_if(((hits >> slot) & 1U) != 0, node.child(slot));
             }

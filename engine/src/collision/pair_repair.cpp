@@ -4,7 +4,6 @@
 
 #include "collision/proxies.hpp"
 #include "dynamics/contact_graph.hpp"
-#include "dynamics/sleep.hpp"
 #include "simulation.hpp"
 
 namespace isostep {
@@ -18,9 +17,6 @@ Mark mark_of(const Disturbed& disturbed, const PairLinks& links) {
 
 /// Returns whether the pair stays.
 bool review(const State& state, Disturbed& disturbed, PairRecord& pair, PairLinks& links) {
-    if (mark_of(disturbed, links) == Mark::calm) {
-        return true;
-    }
     if (!boxes_overlap(state, links) || !pair_between(state, links.proxy_a, links.proxy_b)) {
         return false;
     }
@@ -47,21 +43,25 @@ void recolor_retyped(Simulation& simulation) {
     }
 }
 
+/// Returns the indices of the pairs or contacts that must go.
+template <class Entity>
+std::vector<std::uint32_t>& review_each(Simulation& simulation, std::vector<Entity>& entities) {
+    std::vector<std::uint32_t>& indices =
+        simulation.selection.select(simulation.workers, entities.size(), [&](std::uint32_t index) {
+            return mark_of(simulation.disturbed, entities[index].links) != Mark::calm;
+        });
+    std::erase_if(indices, [&](std::uint32_t index) {
+        return review(simulation.state, simulation.disturbed, record_of(entities[index]),
+                      entities[index].links);
+    });
+    return indices;
+}
+
 void review_all(Simulation& simulation) {
     State& state = simulation.state;
-    Disturbed& disturbed = simulation.disturbed;
-    for (std::size_t index = state.pairs.size(); index-- > 0;) {
-        if (!review(state, disturbed, state.pairs[index], state.pairs[index].links)) {
-            swap_remove(state.pairs, index);
-        }
-    }
-    for (std::uint32_t index = count_of(state.contacts); index-- > 0;) {
-        Contact& contact = state.contacts[index];
-        if (!review(state, disturbed, contact.pair, contact.links)) {
-            restart_sleep_timers(state, contact.links);
-            remove_contact(simulation, index);
-        }
-    }
+    simulation.removal.remove(state.pairs, review_each(simulation, state.pairs),
+                              simulation.workers);
+    remove_contacts(simulation, review_each(simulation, state.contacts));
 }
 
 void add_missing(State& state, const Disturbed& disturbed, Slot body, Slot proxy) {

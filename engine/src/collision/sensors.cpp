@@ -127,8 +127,8 @@ void update_sensors(Simulation& simulation) {
             report(simulation, EventKind::sensor_enter, overlap.sensor, overlap.visitor);
             add_overlap(state, overlap.sensor, overlap.visitor);
         }
-        found.entered.clear();
     }
+    clear_each(by_worker, &Found::entered);
     // Here the state has the overlaps of both ends of the tick.
     for (const Crossing& crossing : simulation.continuous.crossings) {
         if (find_overlap(state, crossing.sensor, crossing.visitor) == none) {
@@ -141,7 +141,16 @@ void update_sensors(Simulation& simulation) {
         for (const Slot overlap : found.left) {
             end_overlap(simulation, overlap);
         }
-        found.left.clear();
+    }
+    clear_each(by_worker, &Found::left);
+
+    // Next time, any worker may get the sensor with the most visitors.
+    std::size_t room = 0;
+    for (const Found& found : by_worker) {
+        room = std::max(room, found.lasting.capacity());
+    }
+    for (Found& found : by_worker) {
+        found.lasting.reserve(room);
     }
 }
 

@@ -93,24 +93,23 @@ Test test_in_full(const Simulation& simulation, PairRecord& pair, const PairLink
 /// The contacts that two shapes had before a test, from which the new ones take their impulses.
 class Inheritance {
 public:
-    void add(const ContactRecord& contact) { before_[count_++] = contact; }
+    void add(const ContactRecord& contact) { before_.push_back(contact); }
 
     /// What is most like a manifold with that normal, or a blank. Each is given once.
     ContactRecord take(const Vec3& normal) {
         const auto likeness = [&](std::uint32_t i) { return dot(before_[i].normal, normal); };
         std::uint32_t best = 0;
-        for (std::uint32_t i = 1; i < count_; ++i) {
+        for (std::uint32_t i = 1; i < before_.size(); ++i) {
             best = likeness(i) > likeness(best) ? i : best;
         }
-        if (count_ == 0 || likeness(best) < min_heir_cosine) {
+        if (before_.empty() || likeness(best) < min_heir_cosine) {
             return {};
         }
-        return std::exchange(before_[best], before_[--count_]);
+        return std::exchange(before_[best], before_.pop_back());
     }
 
 private:
-    std::array<ContactRecord, max_surface_manifolds> before_;
-    std::uint32_t count_ = 0;
+    geometry::InlineVector<ContactRecord, max_surface_manifolds> before_;
 };
 
 /// `run` is the one pair of two shapes, or their contacts in order.
@@ -164,7 +163,9 @@ void test_surface_pairs(Simulation& simulation) {
     const auto starts_run = [&](std::size_t i) {
         return i == 0 || i == entries.size() || entries[i].proxies != entries[i - 1].proxies;
     };
-    simulation.workers.for_ranges(entries.size(), 16, [&](auto begin, auto end, auto worker) {
+    // A few tests take less time than waking a thread does.
+    const std::uint32_t grain = entries.size() <= 48 ? 48 : 8;
+    simulation.workers.for_ranges(entries.size(), grain, [&](auto begin, auto end, auto worker) {
         for (std::uint32_t first = begin; first < end; ++first) {
             if (starts_run(first)) {
                 std::uint32_t size = 1;

@@ -29,12 +29,16 @@ void enforce_bounds(Simulation& simulation) {
     if (contains(box, box_of({}))) {
         return;
     }
+    const std::span<const Body> bodies = state.bodies.awake();
+    const auto is_outside = [&](std::uint32_t index) {
+        return !contains(box, {bodies[index].position, bodies[index].position});
+    };
     std::vector<Event> leaving;
-    for (const Body& body : state.bodies.awake()) {
-        if (!contains(box, {body.position, body.position})) {
-            leaving.push_back(
-                {.kind = EventKind::out_of_bounds, .body_a = body.id, .point = body.position});
-        }
+    for (const std::uint32_t index :
+         simulation.selection.select(simulation.workers, bodies.size(), is_outside)) {
+        leaving.push_back({.kind = EventKind::out_of_bounds,
+                           .body_a = bodies[index].id,
+                           .point = bodies[index].position});
     }
     std::sort(leaving.begin(), leaving.end(),
               [](const Event& a, const Event& b) { return a.body_a < b.body_a; });

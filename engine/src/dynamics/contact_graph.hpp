@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "isostep/events.hpp"
 #include "state/entities.hpp"
-#include "tasks/removal.hpp"
 
 namespace isostep {
 
@@ -13,15 +13,26 @@ struct Simulation;
 struct State;
 
 struct ContactGraphScratch {
+    /// What is needed to give a new contact its colour.
     struct Newcomer {
-        /// The start of its key.
-        std::uint64_t first_shape;
-        Contact* contact;
+        ContactKey key;
+        const Contact* contact;
+        Slot body_a;
+        Slot body_b;
+        std::uint8_t color;
+        bool wakes;
+        bool reports;
+    };
+    struct alignas(64) Found {
+        /// What ended contacts leave.
+        std::vector<Pair> pairs;
+        std::vector<Event> events;
     };
 
+    std::vector<Found> by_worker;
     std::vector<std::uint32_t> gone;
+    std::vector<const Contact*> found;
     std::vector<Newcomer> newcomers;
-    Removal removal;
 };
 
 /// Makes the changes that the narrow phase found, and wakes what was touched.
@@ -32,9 +43,11 @@ void update_contact_graph(Simulation& simulation);
 std::uint8_t free_color(const State& state, const PairLinks& links);
 /// Marks the contact's colour in its bodies. Returns false if one had it already.
 bool claim_color(State& state, const Contact& contact);
+/// Threads may do this at once for contacts of one body, if it is awake.
 void release_color(State& state, const Contact& contact);
 
-/// Removes an awake contact, by moving the last one into its place, and reports its end.
-void remove_contact(Simulation& simulation, std::uint32_t index);
+/// Removes awake contacts, given by their indices in any order, and reports their ends. `gone` is
+/// left empty.
+void remove_contacts(Simulation& simulation, std::vector<std::uint32_t>& gone);
 
 }  // namespace isostep

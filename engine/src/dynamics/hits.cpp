@@ -110,12 +110,12 @@ void note_closing_contacts(Simulation& simulation) {
 }
 
 void report_hits(Simulation& simulation) {
-    for (HitScratch::Found& found : simulation.hits.by_worker) {
+    for (const HitScratch::Found& found : simulation.hits.by_worker) {
         for (const Closing& closing : found.closing) {
             report_if_met(simulation, closing);
         }
-        found.closing.clear();
     }
+    clear_each(simulation.hits.by_worker, &HitScratch::Found::closing);
 }
 
 }  // namespace isostep

@@ -2,15 +2,20 @@
 // are found afresh when the graph changes, so they are exact and are no state.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <vector>
+
+#include "tasks/shared.hpp"
 
 namespace isostep {
 
 struct Simulation;
 
-/// Union-find, with path halving. A set's root is its least member.
+/// Union-find, with path halving. A member's parent is never above it, so a set's root is its least
+/// member whatever the order of the joins. Threads may join at once (Anderson and Woll, "Wait-free
+/// Parallel Algorithms for the Union-Find Problem", 1991).
 class DisjointSets {
 public:
     void reset(std::size_t size) {
@@ -18,18 +23,28 @@ public:
         std::iota(parents_.begin(), parents_.end(), 0U);
     }
 
+    [[nodiscard]] std::uint32_t parent_of(std::uint32_t member) const {
+        return load_shared(parents_[member]);
+    }
+
     std::uint32_t root_of(std::uint32_t member) {
-        while (parents_[member] != member) {
-            parents_[member] = parents_[parents_[member]];
-            member = parents_[member];
+        for (;;) {
+            const std::uint32_t parent = parent_of(member);
+            const std::uint32_t above = parent_of(parent);
+            if (above == parent) {
+                return parent;
+            }
+            store_shared(parents_[member], above);
+            member = above;
         }
-        return member;
     }
 
     void join(std::uint32_t a, std::uint32_t b) {
-        a = root_of(a);
-        b = root_of(b);
-        parents_[a < b ? b : a] = a < b ? a : b;
+        do {
+            a = root_of(a);
+            b = root_of(b);
+        } while (a != b &&
+                 !replace_shared(parents_[std::max(a, b)], std::max(a, b), std::min(a, b)));
     }
 
 private:
@@ -58,8 +73,12 @@ struct Islands {
     /// By awake joint load.
     std::vector<Edge> joint_edges;
     DisjointSets sets;
-    /// By island. Scratch of `put_islands_to_sleep`.
+    // Scratch of `put_islands_to_sleep`.
+    /// By awake body.
+    std::vector<std::uint8_t> ready;
+    // By island.
     std::vector<std::uint8_t> restless;
+    std::vector<std::uint32_t> a_member;
 };
 
 /// Does nothing if they are current.

@@ -12,15 +12,28 @@
 namespace isostep {
 namespace {
 
-bool is_ready(const Body& body) {
-    return body.can_sleep && body.sleep_time >= tuning::time_to_sleep_s;
+/// Marks the bodies that have been slow for long enough, and returns whether any has.
+bool find_ready(Simulation& simulation) {
+    const std::span<const Body> bodies = simulation.state.bodies.awake();
+    std::vector<std::uint8_t>& ready = simulation.islands.ready;
+    ready.resize(bodies.size());
+    simulation.workers.for_ranges(bodies.size(), 1024, [&](auto begin, auto end, auto /*worker*/) {
+        for (std::uint32_t index = begin; index < end; ++index) {
+            ready[index] =
+                bodies[index].sleep_time >= tuning::time_to_sleep_s && bodies[index].can_sleep ? 1
+                                                                                               : 0;
+        }
+    });
+    return std::find(ready.begin(), ready.end(), 1) != ready.end();
 }
 
 /// Marks the islands that must stay awake, and returns whether any need not.
 bool find_restless(const State& state, Islands& islands) {
     islands.restless.assign(islands.count, 0);
     for (std::size_t index = 0; index < islands.of_body.size(); ++index) {
-        islands.restless[islands.of_body[index]] |= is_ready(state.bodies.awake()[index]) ? 0 : 1;
+        if (islands.ready[index] == 0) {
+            islands.restless[islands.of_body[index]] = 1;
+        }
     }
     const auto any_calm = [&] {
         return std::find(islands.restless.begin(), islands.restless.end(), 0) !=
@@ -52,13 +65,35 @@ void rest_body(Simulation& simulation, Slot slot) {
     settle_joints(simulation, slot);
 }
 
+/// Of the islands that are not restless, whose bodies rest already.
+void rest_contacts_and_drop_pairs(Simulation& simulation) {
+    State& state = simulation.state;
+    const Islands& islands = simulation.islands;
+    const Workers& workers = simulation.workers;
+    std::vector<std::uint32_t>& contacts =
+        simulation.selection.select(workers, state.contacts.size(), [&](std::uint32_t index) {
+            return islands.restless[islands.of_body[islands.edges[index].an_awake_body()]] == 0;
+        });
+    for (const std::uint32_t index : contacts) {
+        keep_sleeping_contact(state, state.contacts[index]);
+    }
+    simulation.removal.remove(state.contacts, contacts, workers);
+
+    std::vector<std::uint32_t>& pairs =
+        simulation.selection.select(workers, state.pairs.size(), [&](std::uint32_t index) {
+            const PairLinks& links = state.pairs[index].links;
+            return !state.bodies.is_awake(links.body_a) && !state.bodies.is_awake(links.body_b);
+        });
+    simulation.removal.remove(state.pairs, pairs, workers);
+}
+
 }  // namespace
 
 bool put_islands_to_sleep(Simulation& simulation) {
     State& state = simulation.state;
     Islands& islands = simulation.islands;
-    const auto awake = state.bodies.awake();
-    if (!state.header.settings.can_sleep || std::none_of(awake.begin(), awake.end(), is_ready)) {
+
+    if (!state.header.settings.can_sleep || !find_ready(simulation)) {
         return false;
     }
     find_islands(simulation);
@@ -67,7 +102,8 @@ bool put_islands_to_sleep(Simulation& simulation) {
     }
 
     // Going down, a removal moves only what has been passed, so the islands' indices stay good.
-    std::vector<Slot> members(islands.count, none);
+    std::vector<Slot>& members = islands.a_member;
+    members.assign(islands.count, none);
     for (std::uint32_t index = count_of(islands.of_body); index-- > 0;) {
         const std::uint32_t island = islands.of_body[index];
         if (islands.restless[island] == 0) {
@@ -77,16 +113,7 @@ bool put_islands_to_sleep(Simulation& simulation) {
             join_sleeping_island(state, body, members[island]);
         }
     }
-    for (std::size_t index = state.contacts.size(); index-- > 0;) {
-        if (islands.restless[islands.of_body[islands.edges[index].an_awake_body()]] == 0) {
-            keep_sleeping_contact(state, state.contacts[index]);
-            swap_remove(state.contacts, index);
-        }
-    }
-    std::erase_if(state.pairs, [&](const Pair& pair) {
-        return !state.bodies.is_awake(pair.links.body_a) &&
-               !state.bodies.is_awake(pair.links.body_b);
-    });
+    rest_contacts_and_drop_pairs(simulation);
     tidy_awake_tree(simulation);
     simulation.graph_changed();
     return true;
@@ -153,7 +180,7 @@ void wake_with_neighbours(Simulation& simulation, Slot body) {
 void restart_sleep_timers(State& state, const PairLinks& links) {
     for (const Slot body : {links.body_a, links.body_b}) {
         if (state.bodies.is_awake(body)) {
-            state.bodies.awake_at(body).sleep_time = 0;
+            store_shared(state.bodies.awake_at(body).sleep_time, 0.0F);
         }
     }
 }

@@ -23,6 +23,7 @@ void wake(Simulation& simulation, Slot body);
 void wake_with_neighbours(Simulation& simulation, Slot body);
 
 /// For a contact that ends. Else a body that lost its support could fall asleep in the air.
+/// Threads may do this at once for contacts of one body.
 void restart_sleep_timers(State& state, const PairLinks& links);
 
 // The parts of falling asleep, which loading a snapshot shares.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 
 #include "geometry/polytope.hpp"
 #include "geometry/surface.hpp"
@@ -12,30 +13,47 @@ namespace isostep::geometry {
 
 /// Of a convex shape, in its own frame.
 struct ConvexCore {
-    /// Of a box. A point and a segment are boxes without width.
+    /// Of a box, or of one about the origin that holds the hull. A point and a segment are boxes
+    /// without width.
     Vec3d half_extents{};
     /// Of a hull.
     const PolytopeView* hull = nullptr;
     double radius = 0;
 
     [[nodiscard]] Vec3d support(const Vec3d& direction) const {
-        if (hull == nullptr) {
-            return {direction.x > 0 ? half_extents.x : -half_extents.x,
-                    direction.y > 0 ? half_extents.y : -half_extents.y,
-                    direction.z > 0 ? half_extents.z : -half_extents.z};
+        if (hull != nullptr) {
+            return hull_support(direction);
         }
-        std::size_t farthest = 0;
-        double reach = dot(widened(hull->vertex(0)), direction);
-        for (std::size_t index = 1; index < hull->vertex_count(); ++index) {
-            const double along = dot(widened(hull->vertex(index)), direction);
-            farthest = along > reach ? index : farthest;
-            reach = max(along, reach);
-        }
-        return widened(hull->vertex(farthest));
+        // A table, since the signs cannot be predicted.
+        constexpr std::array<double, 2> signs{-1, 1};
+        const auto sign = [&](double along) { return signs[along > 0 ? 1 : 0]; };
+        return scaled(half_extents, {sign(direction.x), sign(direction.y), sign(direction.z)});
     }
 
     /// A point within it.
     [[nodiscard]] Vec3d centre() const { return hull == nullptr ? Vec3d{} : widened(hull->centre); }
+
+private:
+    /// Floats find the few vertices that may be the farthest, and doubles choose among those.
+    [[nodiscard]] Vec3d hull_support(const Vec3d& direction) const {
+        const Vec3 rough = narrowed(direction);
+        const float rounding =
+            static_cast<float>(dot(abs(direction), half_extents)) * 0x1p-20F + 1e-30F;
+        const float floor = hull->extent_along(rough) - rounding;
+        Vec3d farthest{};
+        double reach = -std::numeric_limits<double>::infinity();
+        for (const VectorBlock& block : hull->vertices) {
+            // Negated, so that a direction too long for floats leaves all of them in.
+            for_each_bit(bits_of(~(block.dots(rough) < floor)), [&](std::uint32_t slot) {
+                const Vec3d vertex = widened(block.get(slot));
+                if (const double along = dot(vertex, direction); along > reach) {
+                    farthest = vertex;
+                    reach = along;
+                }
+            });
+        }
+        return farthest;
+    }
 };
 
 struct TriangleCore {
@@ -69,7 +87,8 @@ struct PlacedCore {
 /// The shape is no surface.
 inline ConvexCore core_of(const Convex& shape) {
     if (shape.kind == ShapeKind::hull) {
-        return {{}, &shape.polytope->view()};
+        const Aabb& bounds = shape.polytope->bounds();
+        return {widened(max(-bounds.lower, bounds.upper)), &shape.polytope->view()};
     }
     if (shape.kind == ShapeKind::box) {
         return {widened(shape.half_extents)};

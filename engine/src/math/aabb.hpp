@@ -29,6 +29,15 @@ inline bool overlaps(const AxisBox<T>& a, const AxisBox<T>& b) {
     return max(max(gap.x, gap.y), gap.z) <= 0;
 }
 
+/// The same in two lanes, since each pair asks it on every tick.
+inline bool overlaps(const WorldBox& a, const WorldBox& b) {
+    using Two [[gnu::vector_size(2 * sizeof(double))]] = double;
+    const auto xy = [](const Position& p) { return Two{p.x, p.y}; };
+    const auto all = (xy(a.lower) <= xy(b.upper)) & (xy(b.lower) <= xy(a.upper)) &
+                     (Two{a.lower.z, b.lower.z} <= Two{b.upper.z, a.upper.z});
+    return bits_of(reinterpret_cast<ColumnMask>(all)) == all_slots;
+}
+
 template <class T>
 inline bool contains(const AxisBox<T>& outer, const AxisBox<T>& inner) {
     const Vector3<T> excess = max(outer.lower - inner.lower, inner.upper - outer.upper);

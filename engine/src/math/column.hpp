@@ -33,6 +33,14 @@ inline Column abs(Column a) {
     return reinterpret_cast<Column>(reinterpret_cast<ColumnMask>(a) & 0x7FFF'FFFF);
 }
 
+inline Column sqrt(Column a) {
+#if defined(__SSE__) && !defined(__EMSCRIPTEN__)
+    return __builtin_ia32_sqrtps(a);
+#else
+    return Column{sqrt(a[0]), sqrt(a[1]), sqrt(a[2]), sqrt(a[3])};
+#endif
+}
+
 /// Bit k is set if the mask holds in slot k.
 inline std::uint32_t bits_of(ColumnMask mask) {
 #if defined(__SSE__) && !defined(__EMSCRIPTEN__)

@@ -55,7 +55,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t items_per_page = 2048 / sizeof(T);
+    static constexpr std::size_t items_per_page = PageHistory::max_page_bytes / sizeof(T);
 
     std::vector<T> items_;
     PageHistory history_{items_per_page * sizeof(T)};

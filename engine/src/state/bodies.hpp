@@ -25,4 +25,13 @@ void rename_body(State& state, Slot body, const std::string& name);
 /// How far the shape's farthest point lies from a point of its body.
 float reach_from(const State& state, const Shape& shape, const Vec3& point);
 
+/// Whether it is kinematic, and has a surface that is no sensor.
+inline bool is_moving_surface(const State& state, const Body& body) {
+    Slot slot = body.type == BodyType::kinematic ? body.first_shape : none;
+    while (slot != none && (state.shapes[slot].sensor || !is_surface(state.shapes[slot]))) {
+        slot = state.shapes[slot].next;
+    }
+    return slot != none;
+}
+
 }  // namespace isostep

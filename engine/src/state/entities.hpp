@@ -9,7 +9,7 @@
 namespace isostep {
 
 struct Body : BodyRecord {
-    // The solver loads these nine floats four at a time.
+    // These ten floats are loaded four at a time.
     Inertia inverse_inertia{};
     float inverse_mass = 0;
     /// From the centre of mass to the farthest point, m.
@@ -86,6 +86,9 @@ struct Overlapping : OverlapRecord {
     Slot sensor = none;
     Slot visitor = none;
 };
+
+inline PairRecord& record_of(Pair& pair) { return pair; }
+inline PairRecord& record_of(Contact& contact) { return contact.pair; }
 
 inline bool is_surface(const ShapeRecord& shape) { return shape.kind == ShapeKind::surface; }
 inline bool is_dynamic(const BodyRecord& body) { return body.type == BodyType::dynamic; }

@@ -1,14 +1,17 @@
 #include "state/page_history.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+
+#include "state/block_pool.hpp"
 
 namespace isostep {
 
-/// A branch has children, and a leaf has bytes.
+/// A `Branch`, or at level 0 a `Page`.
 struct PageNode {
-    std::vector<std::shared_ptr<const PageNode>> children;
-    std::vector<std::byte> bytes;
+    /// Of its children, or of its bytes.
+    std::size_t size = 0;
 };
 
 namespace {
@@ -16,6 +19,19 @@ namespace {
 // The depth is fixed, so that a changed page costs the same in an array of any size.
 constexpr std::uint32_t bits_per_level = 4;
 constexpr std::uint32_t levels = 7;
+
+struct Branch : PageNode {
+    std::array<std::shared_ptr<const PageNode>, 1U << bits_per_level> children;
+};
+
+struct Page : PageNode {
+    explicit Page(std::span<const std::byte> from)
+        : PageNode{from.size()} {  // NOLINT(*-member-init)
+        std::memcpy(bytes.data(), from.data(), size);
+    }
+
+    std::array<std::byte, PageHistory::max_page_bytes> bytes;
+};
 
 /// The pages under one node: from `first`, 16 to the power of `level` of them.
 struct Subtree {
@@ -45,30 +61,37 @@ Pages take_pages_of(Pages& pages, const Subtree& parent, std::size_t child) {
 }
 
 const PageNode* child_at(const PageNode* node, std::size_t index) {
-    return node != nullptr && index < node->children.size() ? node->children[index].get() : nullptr;
+    return node != nullptr ? static_cast<const Branch*>(node)->children[index].get() : nullptr;
 }
 
 struct Writer {
     std::span<const std::byte> live;
     std::size_t page_bytes;
+    PoolAllocator<Branch> branches;
+    PoolAllocator<Page> pages;
     std::size_t copied = 0;
 
     /// A copy of `old` in which the marked pages are the live ones.
     // NOLINTNEXTLINE(misc-no-recursion): as deep as `levels`.
     std::shared_ptr<const PageNode> write(const PageNode* old, Subtree subtree, Pages marked) {
-        auto node = old != nullptr && subtree.level > 0 ? std::make_shared<PageNode>(*old)
-                                                        : std::make_shared<PageNode>();
         if (subtree.level == 0) {
             const auto rest = live.subspan(subtree.first * page_bytes);
-            node->bytes.assign(rest.data(), rest.data() + std::min(page_bytes, rest.size()));
+            auto page =
+                std::allocate_shared<Page>(pages, rest.first(std::min(page_bytes, rest.size())));
+            copied += page->size;
+            return page;
         }
-        while (subtree.level > 0 && !marked.empty()) {
+        auto node = std::allocate_shared<Branch>(branches);
+        if (old != nullptr) {
+            *node = *static_cast<const Branch*>(old);
+        }
+        while (!marked.empty()) {
             const std::size_t child = subtree.child_of(marked.front());
-            node->children.resize(std::max(node->children.size(), child + 1));
+            node->size = std::max(node->size, child + 1);
             node->children[child] = write(child_at(old, child), subtree.child(child),
                                           take_pages_of(marked, subtree, child));
         }
-        copied += node->bytes.size() + node->children.size() * sizeof(node->children[0]);
+        copied += node->size * sizeof(node->children[0]);
         return node;
     }
 };
@@ -85,11 +108,12 @@ struct Reader {
             return;
         }
         if (subtree.level == 0) {
-            std::memcpy(&live[subtree.first * page_bytes], wanted->bytes.data(),
-                        wanted->bytes.size());
-            copied += wanted->bytes.size();
+            std::memcpy(&live[subtree.first * page_bytes],
+                        static_cast<const Page*>(wanted)->bytes.data(), wanted->size);
+            copied += wanted->size;
+            return;
         }
-        for (std::size_t child = 0; child < wanted->children.size(); ++child) {
+        for (std::size_t child = 0; child < wanted->size; ++child) {
             read(child_at(wanted, child), child_at(held, child), subtree.child(child),
                  take_pages_of(marked, subtree, child));
         }
@@ -99,14 +123,21 @@ struct Reader {
 }  // namespace
 
 std::size_t PageHistory::save(std::span<const std::byte> live, PageImage& into) {
-    Writer writer{live, page_bytes_};
+    std::size_t copied = 0;
     if (!marked_.empty()) {
+        if (!page_pool_) {
+            branch_pool_ = std::make_shared<BlockPool>();
+            page_pool_ = std::make_shared<BlockPool>();
+        }
+        Writer writer{live, page_bytes_, PoolAllocator<Branch>(branch_pool_),
+                      PoolAllocator<Page>(page_pool_)};
         std::sort(marked_.begin(), marked_.end());
         base_ = writer.write(base_.get(), {}, marked_);
         clear_marks();
+        copied = writer.copied;
     }
     into = {base_, live.size()};
-    return writer.copied;
+    return copied;
 }
 
 std::size_t PageHistory::restore(const PageImage& image, std::span<std::byte> live) {

@@ -10,6 +10,7 @@
 
 namespace isostep {
 
+class BlockPool;
 struct PageNode;
 
 struct PageImage {
@@ -20,6 +21,8 @@ struct PageImage {
 /// Knows how an array's bytes differ from the image that it was last saved to or restored from.
 class PageHistory {
 public:
+    static constexpr std::size_t max_page_bytes = 2048;
+
     explicit PageHistory(std::size_t page_bytes) : page_bytes_(page_bytes) {}
 
     void mark(std::size_t page) {
@@ -42,6 +45,9 @@ private:
 
     std::size_t page_bytes_;
     std::shared_ptr<const PageNode> base_;
+    // Null until the first save.
+    std::shared_ptr<BlockPool> branch_pool_;
+    std::shared_ptr<BlockPool> page_pool_;
     std::vector<std::uint8_t> is_marked_;
     std::vector<std::uint32_t> marked_;
 };

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "state/state.hpp"
+#include "tasks/workers.hpp"
 
 namespace isostep {
 namespace {
@@ -33,9 +34,21 @@ private:
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T>;
 
+/// An array of more than one piece is copied by all the workers.
+void copy_bytes(void* to, const void* from, std::size_t size, const Workers& workers) {
+    constexpr std::size_t piece = 32 * std::size_t{1024};
+    workers.for_ranges(size / piece + 1, 1,
+                       [&](std::size_t begin, std::size_t end, auto /*worker*/) {
+                           const std::size_t first = begin * piece;
+                           std::memcpy(static_cast<std::byte*>(to) + first,
+                                       static_cast<const std::byte*>(from) + first,
+                                       std::min(end * piece, size) - first);
+                       });
+}
+
 class Saver : public Archive<Saver> {
 public:
-    explicit Saver(SavedState& into) : into_(&into) {
+    Saver(SavedState& into, const Workers& workers) : into_(&into), workers_(&workers) {
         into.images.clear();
         into.shared.clear();
     }
@@ -72,19 +85,21 @@ private:
     void write(const void* data, std::size_t size) {
         if (size > 0) {
             into_->flat.resize(std::max(into_->flat.size(), offset_ + size));
-            std::memcpy(&into_->flat[offset_], data, size);
+            copy_bytes(&into_->flat[offset_], data, size, *workers_);
             offset_ += size;
         }
     }
 
     SavedState* into_;
+    const Workers* workers_;
     std::size_t offset_ = 0;
     std::size_t copied_elsewhere_ = 0;
 };
 
 class Restorer : public Archive<Restorer> {
 public:
-    explicit Restorer(const SavedState& saved) : saved_(&saved) {}
+    Restorer(const SavedState& saved, const Workers& workers)
+        : saved_(&saved), workers_(&workers) {}
 
     [[nodiscard]] std::size_t copied() const { return offset_ + copied_elsewhere_; }
 
@@ -119,12 +134,13 @@ public:
 private:
     void read(void* data, std::size_t size) {
         if (size > 0) {
-            std::memcpy(data, &saved_->flat[offset_], size);
+            copy_bytes(data, &saved_->flat[offset_], size, *workers_);
             offset_ += size;
         }
     }
 
     const SavedState* saved_;
+    const Workers* workers_;
     std::size_t offset_ = 0;
     std::size_t next_image_ = 0;
     std::size_t next_shared_ = 0;
@@ -133,16 +149,16 @@ private:
 
 }  // namespace
 
-std::size_t save_state(State& state, SavedState& into) {
+std::size_t save_state(State& state, SavedState& into, const Workers& workers) {
     into.tick = state.header.tick;
-    Saver saver(into);
+    Saver saver(into, workers);
     saver(state);
     into.assets = state.assets.shared_table();
     return saver.copied();
 }
 
-std::size_t restore_state(const SavedState& saved, State& state) {
-    Restorer restorer(saved);
+std::size_t restore_state(const SavedState& saved, State& state, const Workers& workers) {
+    Restorer restorer(saved, workers);
     restorer(state);
     return restorer.copied();
 }

@@ -13,6 +13,7 @@
 namespace isostep {
 
 struct State;
+class Workers;
 
 struct SavedState {
     // These two can be read without a restore.
@@ -27,7 +28,7 @@ struct SavedState {
 };
 
 // Both return the number of bytes copied.
-std::size_t save_state(State& state, SavedState& into);
-std::size_t restore_state(const SavedState& saved, State& state);
+std::size_t save_state(State& state, SavedState& into, const Workers& workers);
+std::size_t restore_state(const SavedState& saved, State& state, const Workers& workers);
 
 }  // namespace isostep

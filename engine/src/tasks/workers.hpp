@@ -128,17 +128,23 @@ private:
 };
 
 /// Empties each worker's list. Each keeps room for all that they held together, so a tick like this
-/// one allocates nothing however its work falls among them.
+/// one allocates nothing however its work falls among them. Only the room that a flood took, such
+/// as a large world's first tick, is given back.
 template <class T, class PerWorker>
 void clear_each(std::vector<PerWorker>& by_worker, std::vector<T> PerWorker::* list) {
+    constexpr std::size_t flood = (std::size_t{4} << 20U) / sizeof(T);
     std::size_t total = 0;
-    for (PerWorker& found : by_worker) {
+    for (const PerWorker& found : by_worker) {
         total += (found.*list).size();
-        (found.*list).clear();
     }
     for (PerWorker& found : by_worker) {
-        if ((found.*list).capacity() < total) {
-            (found.*list).reserve(total + total / 2);
+        std::vector<T>& items = found.*list;
+        items.clear();
+        if (items.capacity() > std::max(flood, 16 * total)) {
+            items = std::vector<T>();
+        }
+        if (items.capacity() < total) {
+            items.reserve(total + total / 4);
         }
     }
 }

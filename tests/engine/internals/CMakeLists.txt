@@ -1,5 +1,6 @@
 isostep_add_test(internals
-  SOURCES containers_test.cpp extremes_test.cpp pairs_test.cpp primitives_test.cpp rocking_test.cpp snapshot_test.cpp
+  SOURCES containers_test.cpp extremes_test.cpp pairs_test.cpp primitives_test.cpp
+    rocking_test.cpp shared_work_test.cpp snapshot_test.cpp trees_test.cpp
   LIBRARIES isostep::engine isostep::bench isostep_engine_private)
 
 if(ISOSTEP_BUILD_SERVICE)

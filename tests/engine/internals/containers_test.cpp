@@ -1,33 +1,14 @@
-// The state's containers against the standard library's, and the tree against a plain search.
+// The state's containers against the standard library's.
 #include <gtest/gtest.h>
 
 #include <map>
-#include <random>
-#include <set>
 
-#include "collision/aabb_tree.hpp"
+#include "dice.hpp"
 #include "state/id_map.hpp"
 #include "state/names.hpp"
-#include "tasks/workers.hpp"
 
 namespace isostep {
 namespace {
-
-class Dice {
-public:
-    explicit Dice(std::uint32_t seed) : engine_(seed) {}
-
-    std::uint32_t below(std::size_t limit) { return static_cast<std::uint32_t>(engine_() % limit); }
-    float up_to(float limit) { return limit * static_cast<float>(below(4096)) / 4096; }
-
-    Aabb box() {
-        const Vec3 lower{up_to(40), up_to(40), up_to(40)};
-        return {lower, lower + Vec3{up_to(4), up_to(4), up_to(4)}};
-    }
-
-private:
-    std::mt19937 engine_;
-};
 
 std::vector<std::uint32_t> items_of(const PagedArray<std::uint32_t>& array) {
     std::vector<std::uint32_t> items(array.size());
@@ -113,88 +94,6 @@ TEST(Names, KeepTextOfEveryLengthAndLeaveNoDigestBehind) {
         names.erase(id, name.first);
     }
     EXPECT_EQ(names.total_digest(), 0U);
-}
-
-struct Leaf {
-    std::uint32_t index = none;
-    Aabb box;
-};
-
-void expect_finds_overlaps(const AabbTree<FlatArray>& tree, const std::vector<Leaf>& leaves,
-                           const Aabb& box) {
-    std::multiset<std::uint32_t> found;
-    std::multiset<std::uint32_t> expected;
-    tree.for_each_overlap(box, [&](std::uint32_t payload) { found.insert(payload); });
-    for (std::uint32_t i = 0; i < leaves.size(); ++i) {
-        if (leaves[i].index != none && overlaps(leaves[i].box, box)) {
-            expected.insert(i);
-        }
-    }
-    EXPECT_EQ(found, expected);
-}
-
-TEST(AabbTree, FindsWhatAPlainSearchFindsAsLeavesComeGoAndMove) {
-    Dice dice(4);
-    ThreadPool pool(3);
-    RefitScratch scratch;
-    AabbTree<FlatArray> tree;
-    std::vector<Leaf> leaves(3000);
-    for (int round = 0; round < 30; ++round) {
-        for (int change = 0; change < 500; ++change) {
-            const std::uint32_t i = dice.below(leaves.size());
-            if (leaves[i].index != none) {
-                tree.remove(std::exchange(leaves[i].index, none));
-            }
-            if (dice.below(4) > 0) {
-                leaves[i].box = dice.box();
-                leaves[i].index = tree.insert(leaves[i].box, i);
-            }
-        }
-        for (Leaf& leaf : leaves) {
-            if (leaf.index != none && dice.below(2) == 0) {
-                const Vec3 step{dice.up_to(2) - 1, dice.up_to(2) - 1, dice.up_to(2) - 1};
-                leaf.box = {leaf.box.lower + step, leaf.box.upper + step};
-                tree.nudge(leaf.index, leaf.box);
-            }
-        }
-        tree.refit(Workers(&pool), scratch);
-        for (int query = 0; query < 10; ++query) {
-            expect_finds_overlaps(tree, leaves, inflated(dice.box(), 3));
-        }
-    }
-}
-
-TEST(AabbTree, HoldsEqualAndNestedBoxes) {
-    AabbTree<FlatArray> tree;
-    std::vector<Leaf> leaves(2000);
-    for (std::uint32_t i = 0; i < leaves.size(); ++i) {
-        leaves[i].box = inflated({}, i < 1000 ? 1 : static_cast<float>(i));
-        leaves[i].index = tree.insert(leaves[i].box, i);
-    }
-    expect_finds_overlaps(tree, leaves, {});
-}
-
-TEST(AabbTree, StaysShallowWhenFilledInGridOrder) {
-    AabbTree<PagedArray> tree;
-    constexpr std::uint32_t side = 128;
-    for (std::uint32_t i = 0; i < side * side; ++i) {
-        const std::uint32_t row = i / side;
-        const Vec3 corner{static_cast<float>(row), 0, static_cast<float>(i % side)};
-        tree.insert({corner, corner + Vec3{1, 1, 1}}, i);
-    }
-    int boxes_tested = 0;
-    for (std::uint32_t i = 0; i < side; ++i) {
-        const Vec3 point{static_cast<float>(i) + 0.5F, 0.5F,
-                         static_cast<float>(i * 37 % side) + 0.5F};
-        tree.traverse(
-            [&](const Aabb& box) {
-                ++boxes_tested;
-                return overlaps(box, {point, point});
-            },
-            [](std::uint32_t /*payload*/) {});
-    }
-    // A perfect tree tests two boxes on each of its 14 levels.
-    EXPECT_LT(boxes_tested / static_cast<int>(side), 2 * 28);
 }
 
 }  // namespace

@@ -99,6 +99,50 @@ TEST(Pairs, AreNoMoreFarFromTheOrigin) {
     EXPECT_NEAR(count_at(9e8), count_at(0), 2);
 }
 
+TEST(Pairs, AreExactWhereFloatsRoundByAsMuchAsBoxesMove) {
+    for (const double offset : {2e4, -3e5, 4e6}) {
+        Scene scene = bench::mixed_pile(60, 2);
+        for (BodyDef& body : scene.bodies) {
+            body.position += Position{offset, offset, -offset};
+        }
+        World world = *World::create(scene);
+        while (world.tick() < 90) {
+            world.step();
+            ASSERT_NO_FATAL_FAILURE(expect_exact_pairs(WorldAccess::simulation(world).state))
+                << "at " << offset << ", tick " << world.tick();
+        }
+    }
+}
+
+/// A cube 30 m along X from its body's origin, with its lower face 5 cm above the ground.
+World cube_on_a_long_arm(const Vec3& spin) {
+    Scene scene{.settings = {.gravity = {}, .can_sleep = false}};
+    scene.bodies.push_back(
+        {.type = BodyType::static_body, .position = {0, -1, 0}, .shapes = {{Box{{50, 1, 50}}}}});
+    BodyDef arm{
+        .position = {0, 0.55, 0}, .angular_velocity = spin, .shapes = {{Box{{0.5F, 0.5F, 0.5F}}}}};
+    arm.shapes[0].position = {30, 0, 0};
+    arm.center_of_mass = Vec3{};
+    scene.bodies.push_back(arm);
+    return *World::create(scene);
+}
+
+TEST(Pairs, OfAShapeFarFromItsOriginAreTestedOnlyWhenItMovesItself) {
+    // Rolling about the arm moves the cube's corners by 1.4 cm in all, and swinging by 60 cm.
+    World rolling = cube_on_a_long_arm({0.02F, 0, 0});
+    World swinging = cube_on_a_long_arm({0, 0, -0.02F});
+    std::uint32_t tests = 0;
+    while (rolling.tick() < 60) {
+        rolling.step();
+        tests += rolling.profile().counters.full_tests;
+        swinging.step();
+        const BodyState arm = *swinging.body(2);
+        ASSERT_GT(arm.position.y + rotate(arm.rotation, Vec3{30.5F, -0.5F, 0}).y, -0.005);
+    }
+    EXPECT_EQ(rolling.profile().counters.awake_pairs, 1U);
+    EXPECT_EQ(tests, 1U);
+}
+
 /// A dynamic tray with more cubes on it than there are colours.
 Scene crowded_tray() {
     Scene scene;

@@ -130,17 +130,6 @@ void carry(const State& state, Lists& lists, std::uint32_t index) {
 
 }  // namespace
 
-bool has_bullet_shape(const State& state, std::uint32_t index) {
-    const Body& body = state.bodies.awake()[index];
-    bool found = body.bullet;
-    if (body.type == BodyType::kinematic) {
-        state.for_each_shape(state.bodies.awake_slot(index), [&](const Shape& shape) {
-            found = found || acts_as_bullet(body, shape);
-        });
-    }
-    return found;
-}
-
 void stop_bullets(Simulation& simulation) {
     const State& state = simulation.state;
     Lists& lists = *simulation.continuous.lists;

@@ -10,7 +10,7 @@ using continuous::Course;
 using continuous::has_bullet_shape;
 using continuous::Lists;
 
-constexpr std::uint32_t bodies_per_task = 2048;
+constexpr std::uint32_t bodies_per_task = 512;
 
 void list_fast_bodies(Simulation& simulation) {
     const State& state = simulation.state;
@@ -19,15 +19,16 @@ void list_fast_bodies(Simulation& simulation) {
     lists.by_worker.resize(simulation.workers.count());
     simulation.workers.for_ranges(
         lists.courses.size(), bodies_per_task, [&](auto begin, auto end, auto worker) {
+            measure(std::span(lists.courses).subspan(begin, end - begin),
+                    state.bodies.awake().subspan(begin, end - begin), tick_s);
             for (std::uint32_t index = begin; index < end; ++index) {
                 const Body& body = state.bodies.awake()[index];
-                measure(lists.courses[index], body, tick_s);
                 if (body.shape_count > 0 &&
                     is_fast(lists.courses[index], body.thickness, state.metre())) {
                     lists.courses[index].listed = true;
                     lists.by_worker[worker].fast.push_back(index);
                 }
-                if (has_bullet_shape(state, index)) {
+                if (has_bullet_shape(state, body)) {
                     lists.by_worker[worker].bullets.push_back(index);
                 }
             }
@@ -64,18 +65,23 @@ void stop_fast_bodies(Simulation& simulation) {
     simulation.continuous.crossings.clear();
     list_fast_bodies(simulation);
     continuous::stop_at_resting_bodies(simulation);
-    continuous::stop_jointed_bodies(simulation);
+    if (!state.joint_loads.awake().empty()) {
+        continuous::stop_jointed_bodies(simulation);
+    }
     if (!lists.bullets.empty()) {
         continuous::stop_bullets(simulation);
     }
     if (state.sensor_count > 0) {
         continuous::find_crossings(simulation);
     }
-    for (const std::uint32_t index : lists.fast) {
-        if (lists.courses[index].stop < 1) {
-            follow(lists.courses[index], state.bodies.awake()[index], state.tick_seconds());
-        }
-    }
+    simulation.workers.for_ranges(
+        lists.fast.size(), bodies_per_task, [&](auto begin, auto end, auto /*worker*/) {
+            for (const std::uint32_t index : std::span(lists.fast).subspan(begin, end - begin)) {
+                if (lists.courses[index].stop < 1) {
+                    follow(lists.courses[index], state.bodies.awake()[index], state.tick_seconds());
+                }
+            }
+        });
     simulation.profile.counters.fast_bodies = count_of(lists.fast);
 }
 

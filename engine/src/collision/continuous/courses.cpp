@@ -3,6 +3,8 @@
 #include "collision/approach.hpp"
 #include "collision/poses.hpp"
 #include "dynamics/loads.hpp"
+#include "math/lanes/four.hpp"
+#include "math/lanes/quads.hpp"
 #include "tuning.hpp"
 
 namespace isostep::continuous {
@@ -53,21 +55,42 @@ Course course_from(const Body& body, const State& state) {
     return {body.position, body.rotation, body.linear_velocity, pull * state.tick_seconds()};
 }
 
-void measure(Course& course, const Body& body, float tick_s) {
-    course.step =
-        narrowed(body.position - course.position) +
-        (rotate(body.rotation, body.center_of_mass) - rotate(course.rotation, body.center_of_mass));
-    // With s the sine of half the angle, 2 s (1 + 0.6 s^2) is never less than the angle. The long
-    // way round is more than half a turn, and that reaches everywhere.
-    const Quat change = body.rotation * conjugate(course.rotation);
-    const float square = length_squared(vector_part(change));
-    const bool wild = length_squared(body.angular_velocity) * tick_s * tick_s > pi * pi;
-    const float angle = wild ? pi : 2 * sqrt(square) * (1 + 0.6F * square);
-    course.turn = vector_part(change) * (change.w < 0 ? -2.0F : 2.0F);
-    course.angle = angle;
-    // A surface advances only as far as it slopes from a ball about the centre.
-    course.bulge =
-        angle * sqrt(max(body.reach * body.reach - body.thickness * body.thickness, 0.0F));
+[[gnu::flatten]] void measure(std::span<Course> courses, std::span<const Body> bodies,
+                              float tick_s) {
+    using F = four::Lanes;
+    four::for_each_block(0, count_of(courses), [&](const auto& index_of) {
+        const auto body = [&](unsigned l) { return &bodies[index_of(l)]; };
+        const auto course = [&](unsigned l) { return &courses[index_of(l)]; };
+        const auto moved = [&](unsigned l) {
+            return quad(narrowed(body(l)->position - course(l)->position), 0.0F);
+        };
+        const std::array moves{moved(0), moved(1), moved(2), moved(3)};
+        const Quaternion<F> first =
+            as_rotation(F::gather([&](unsigned l) { return &course(l)->rotation; }));
+        const Quaternion<F> last =
+            as_rotation(F::gather([&](unsigned l) { return &body(l)->rotation; }));
+        const Vector3<F> center =
+            xyz(F::gather([&](unsigned l) { return &body(l)->center_of_mass; }));
+        const Vector3<F> spin =
+            xyz(F::gather([&](unsigned l) { return &body(l)->angular_velocity; }));
+        const Quad<F> sizes = F::gather([&](unsigned l) { return &body(l)->inverse_mass; });
+        const F reach = sizes.y;
+        const F thickness = sizes.w;
+
+        const Vector3<F> step = xyz(F::gather([&](unsigned l) { return &moves[l]; })) +
+                                (rotate(last, center) - rotate(first, center));
+        // With s the sine of half the angle, 2 s (1 + 0.6 s^2) is never less than the angle. The
+        // long way round is more than half a turn, and that reaches everywhere.
+        const Quaternion<F> change = last * conjugate(first);
+        const F square = length_squared(vector_part(change));
+        const four::Mask wild = length_squared(spin) * F(tick_s) * F(tick_s) > F(pi * pi);
+        const F angle = select(wild, F(pi), F(2.0F) * sqrt(square) * (F(1.0F) + F(0.6F) * square));
+        const Vector3<F> turn = vector_part(change) * select(change.w < F(0.0F), F(-2.0F), F(2.0F));
+        // A surface advances only as far as it slopes from a ball about the centre.
+        const F bulge = angle * sqrt(max(reach * reach - thickness * thickness, F(0.0F)));
+        F::scatter([&](unsigned l) { return &course(l)->step; }, quad(step, turn.x));
+        F::scatter([&](unsigned l) { return &course(l)->turn.y; }, {turn.y, turn.z, angle, bulge});
+    });
 }
 
 bool is_fast(const Course& course, float inner_radius, float metre) {
@@ -118,12 +141,14 @@ Courses::Travel Courses::travel_of(const Proxy& proxy) const {
                                : whole;
 }
 
-bool Courses::is_fast(Slot proxy) const {
-    const Proxy& held = state_.proxies[proxy];
-    const Travel travel = travel_of(held);
-    return of_body(held.body).is_carried() ||
+bool Courses::is_fast(const Proxy& proxy, const Travel& travel) const {
+    return of_body(proxy.body).is_carried() ||
            is_far(length(travel.step) + travel.bulge,
-                  inner_radius_of(state_, state_.shapes[held.shape]), state_.metre());
+                  inner_radius_of(state_, state_.shapes[proxy.shape]), state_.metre());
+}
+
+bool Courses::is_fast(Slot proxy) const {
+    return is_fast(state_.proxies[proxy], travel_of(state_.proxies[proxy]));
 }
 
 bool Courses::pass_fast(Slot first, Slot second) const {
@@ -139,10 +164,19 @@ bool Courses::pass_fast(Slot first, Slot second) const {
                   state_.metre());
 }
 
+SweptBox Courses::swept_box(const Proxy& proxy, const Travel& travel) const {
+    return {grown(proxy.box, travel.swing + length(of_body(proxy.body).carry)),
+            widened(travel.step)};
+}
+
 SweptBox Courses::swept_box(Slot proxy) const {
+    return swept_box(state_.proxies[proxy], travel_of(state_.proxies[proxy]));
+}
+
+[[gnu::flatten]] std::optional<SweptBox> Courses::swept_box_if_fast(Slot proxy) const {
     const Proxy& held = state_.proxies[proxy];
     const Travel travel = travel_of(held);
-    return {grown(held.box, travel.swing + length(of_body(held.body).carry)), widened(travel.step)};
+    return is_fast(held, travel) ? std::optional(swept_box(held, travel)) : std::nullopt;
 }
 
 Path Courses::path_of(Slot body, double from, double to) const {

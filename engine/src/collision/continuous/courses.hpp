@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "collision/continuous/impact.hpp"
@@ -18,6 +19,7 @@ struct Course {
     /// What gravity and the applied force add to the velocity in the tick.
     Vec3 kick{};
 
+    // These eight floats are stored four at a time.
     /// Of the centre of mass, along the whole path.
     Vec3 step{};
     /// Nearly the rotation vector, and at least its angle.
@@ -37,8 +39,8 @@ struct Course {
 };
 
 Course course_from(const Body& body, const State& state);
-/// Once the solver has moved the body.
-void measure(Course& course, const Body& body, float tick_s);
+/// Once the solver has moved the bodies, one for each course.
+void measure(std::span<Course> courses, std::span<const Body> bodies, float tick_s);
 /// Whether something of this inner radius could skip past an obstacle, or sink too far into one.
 bool is_fast(const Course& course, float inner_radius, float metre);
 /// Moves the body from the end of the solver's path to the end of its course.
@@ -59,6 +61,9 @@ public:
     /// Holds the shape, wherever its body may stop and however it is carried.
     [[nodiscard]] SweptBox swept_box(Slot proxy) const;
 
+    /// The same, of a shape that is fast.
+    [[nodiscard]] std::optional<SweptBox> swept_box_if_fast(Slot proxy) const;
+
     /// When `mover` must stop for `obstacle`, from the time `from` on.
     [[nodiscard]] std::optional<Stop> impact(Slot obstacle, Slot mover, double from = 0) const;
     [[nodiscard]] bool touch(Slot first, Slot second) const;
@@ -77,6 +82,8 @@ private:
 
     /// A part of a long body may move far less than its ends do.
     [[nodiscard]] Travel travel_of(const Proxy& proxy) const;
+    [[nodiscard]] bool is_fast(const Proxy& proxy, const Travel& travel) const;
+    [[nodiscard]] SweptBox swept_box(const Proxy& proxy, const Travel& travel) const;
     [[nodiscard]] Path path_of(Slot body, double from, double to) const;
     template <class Test>
     std::optional<Stop> first_time(Slot a, Slot b, double from, const Test& test) const;

@@ -81,12 +81,17 @@ std::optional<Stop> earliest(const MovingShape& a, const Passage& passage, doubl
     const auto enters = [&](const WorldBox& box) {
         return swept.meets(box, best ? best->time : 1);
     };
-    traverse(a.surface, enters, [&](const Triangle& triangle) {
+    const auto visit = [&](const Triangle& triangle) {
         const TriangleCore core = geometry::core_of(triangle);
         if (enters(box_around(core))) {
             best = earlier(best, test(core, ball_around(core)));
         }
-    });
+    };
+    if (swept.is_long()) {
+        traverse(a.surface, enters, visit);
+    } else {
+        for_each_triangle(a.surface, swept.bounds(), visit);
+    }
     return best;
 }
 

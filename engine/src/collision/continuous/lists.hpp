@@ -7,6 +7,7 @@
 #include "collision/continuous.hpp"
 #include "collision/continuous/courses.hpp"
 #include "geometry/function_ref.hpp"
+#include "state/bodies.hpp"
 
 namespace isostep::continuous {
 
@@ -76,8 +77,10 @@ inline bool acts_as_bullet(const Body& body, const Shape& shape) {
            (body.bullet || (body.type == BodyType::kinematic && is_surface(shape)));
 }
 
-/// Whether any of an awake body's shapes is.
-bool has_bullet_shape(const State& state, std::uint32_t index);
+/// Whether any of the body's shapes may be.
+inline bool has_bullet_shape(const State& state, const Body& body) {
+    return body.bullet || is_moving_surface(state, body);
+}
 
 /// Calls `visit(other)` for each proxy of a resting tree that is in the way of `swept`.
 template <class Visit>

@@ -8,16 +8,19 @@
 namespace isostep::continuous {
 namespace {
 
+constexpr std::size_t shapes_per_task = 48;
+
 /// Calls `visit(stop, other_body)` for each resting shape that the body must not pass, and would.
 template <class Visit>
 void for_each_impact(const State& state, const Courses& courses, Slot body, double from,
                      const Visit& visit) {
     state.for_each_shape(body, [&](const Shape& shape) {
-        if (shape.sensor || !courses.is_fast(shape.proxy)) {
+        const std::optional<SweptBox> swept = courses.swept_box_if_fast(shape.proxy);
+        if (shape.sensor || !swept) {
             return;
         }
         const bool bullet = acts_as_bullet(state.bodies[body], shape);
-        for_each_in_way(state, state.resting_tree, courses.swept_box(shape.proxy), [&](Slot other) {
+        for_each_in_way(state, state.resting_tree, *swept, [&](Slot other) {
             const Slot other_body = state.proxies[other].body;
             const Body& obstacle = state.bodies[other_body];
             if ((bullet || is_static(obstacle) ||
@@ -48,7 +51,7 @@ void wake_sleepers(Simulation& simulation) {
          ++index) {
         const Body& body = state.bodies.awake()[index];
         lists.courses.push_back({body.position, body.rotation});
-        if (has_bullet_shape(state, index)) {
+        if (has_bullet_shape(state, body)) {
             lists.bullets.push_back(index);
         }
     }
@@ -67,7 +70,10 @@ void stop_at_resting_bodies(Simulation& simulation) {
     const State& state = simulation.state;
     Lists& lists = *simulation.continuous.lists;
     const Courses courses(state, lists.courses);
-    simulation.workers.for_ranges(lists.fast.size(), 32, [&](auto begin, auto end, auto worker) {
+    // The work goes by shapes, of which a body may have many.
+    const auto grain = static_cast<std::uint32_t>(1 + shapes_per_task * lists.courses.size() /
+                                                          (1 + state.proxies.awake().size()));
+    simulation.workers.for_ranges(lists.fast.size(), grain, [&](auto begin, auto end, auto worker) {
         for (std::uint32_t i = begin; i < end; ++i) {
             const Slot body = state.bodies.awake_slot(lists.fast[i]);
             if (is_dynamic(state.bodies[body])) {

@@ -1,9 +1,11 @@
 #include "collision/manifolds/clipping.hpp"
 
+#include <utility>
+
 namespace isostep::geometry {
 namespace {
 
-using Candidates = InlineVector<ManifoldPoint, ClippedFace::max_points>;
+using Candidates = InlineVector<ManifoldPoint, ClippedFace::max_points + 1>;
 
 /// The candidate with the greatest score above 0, or null. A later one must win clearly, so that
 /// rounding does not choose among the equal corners of a regular face.
@@ -72,28 +74,41 @@ void ClippedFace::cut(const Plane& side, std::uint32_t edge, std::span<const Edg
     current_ ^= 1U;
     auto& kept = rings_[current_];
     kept.clear();
+
+    // Which side a point is on cannot be predicted, so this loop has no branch on it. It leaves a
+    // place in the ring for each crossing.
+    struct Crossing {
+        const Point* from;
+        const Point* to;
+        std::size_t place;
+    };
+    InlineVector<Crossing, max_points + 2> crossings;
     const Point* from = ring.end() - 1;
-    float from_height = side.height_of(from->position);
-    for (const Point& to : ring) {
-        const float to_height = side.height_of(to.position);
-        const bool outside = to_height > 0;
-        // A cut adds one point to a convex ring, but rounding can make a ring cross more often.
-        if ((from_height > 0) != outside && !kept.full()) {
-            const float fraction = from_height / (from_height - to_height);
-            std::uint32_t feature = feature_pair(edge, from->onward);
-            if ((from->onward & on_reference) != 0) {
-                const Edge& other = edges[from->onward & ~on_reference];
-                feature =
-                    feature_pair(vertex_feature | shared_vertex(edges[edge], other), face_feature);
-            }
-            kept.push_back({from->position + (to.position - from->position) * fraction, feature,
-                            outside ? on_reference | edge : from->onward});
+    bool from_inside = !(side.height_of(from->position) > 0);
+    // A cut adds one point to a convex ring, but rounding can make a ring cross more often.
+    for (const Point* to = ring.begin(); to != ring.end() && kept.size() < max_points;
+         from = to++) {
+        const bool inside = !(side.height_of(to->position) > 0);
+        crossings.push_back_if(inside != from_inside, {from, to, kept.size()});
+        kept.push_back_if(inside != from_inside, *to);
+        kept.push_back_if(inside, *to);
+        from_inside = inside;
+    }
+
+    for (const Crossing& crossing : std::as_const(crossings)) {
+        const Point& start = *crossing.from;
+        const float start_height = side.height_of(start.position);
+        const float end_height = side.height_of(crossing.to->position);
+        const float fraction = start_height / (start_height - end_height);
+        std::uint32_t feature = feature_pair(edge, start.onward);
+        if ((start.onward & on_reference) != 0) {
+            const Edge& other = edges[start.onward & ~on_reference];
+            feature =
+                feature_pair(vertex_feature | shared_vertex(edges[edge], other), face_feature);
         }
-        if (!outside && !kept.full()) {
-            kept.push_back(to);
-        }
-        from = &to;
-        from_height = to_height;
+        kept[crossing.place] = {
+            start.position + (crossing.to->position - start.position) * fraction, feature,
+            end_height > 0 ? on_reference | edge : start.onward};
     }
 }
 

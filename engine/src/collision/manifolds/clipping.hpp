@@ -42,7 +42,7 @@ public:
 private:
     static constexpr std::uint32_t on_reference = 0x8000;
 
-    std::array<InlineVector<Point, max_points>, 2> rings_;
+    std::array<InlineVector<Point, max_points + 1>, 2> rings_;
     std::size_t current_ = 0;
 };
 

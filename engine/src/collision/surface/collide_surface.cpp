@@ -16,6 +16,8 @@ namespace {
 constexpr float max_smooth_bend_rad = 0.35F;
 constexpr float sharp_lean_rad = 0.1F;
 
+constexpr float far = std::numeric_limits<float>::max();
+
 template <class Collider>
 class Search {
 public:
@@ -24,19 +26,23 @@ public:
           collider_(&collider),
           patches_(&patches),
           stretch_(stretch_of(test.a)),
-          weights_(narrowed(abs(stretch_.factors))),
+          factors_(narrowed(stretch_.factors)),
+          weights_(abs(factors_)),
+          position_(narrowed(test.position)),
           centre_(collider.centre()) {
         const Aabb around = bounds_of(test.b, test.rotation);
         bounds_ = stretch_.undone(
             WorldBox{test.position + widened(around.lower), test.position + widened(around.upper)});
         size_ = length(around.upper - around.lower);
+        rounding_ = noise_share *
+                    (sum_of(abs(position_)) + sum_of(max(-around.lower, around.upper)) + 3 * size_);
         // Stretching one way more than another multiplies small angles by at most the ratio.
         const Vec3 scale = abs(test.a.scale);
         bend_step_rad_ = bend_step_rad * max(max(scale.x, scale.y), scale.z) /
                          min(min(scale.x, scale.y), scale.z);
     }
 
-    void run() const {
+    [[gnu::flatten]] void run() const {
         walk(
             *test_->a.surface,
             [this](const Branches& branches, Pending& pending) { select(branches, pending); },
@@ -54,22 +60,25 @@ private:
 
     void select(const Branches& branches, Pending& pending) const {
         const Column gaps = gaps_between(branches, bounds_, weights_);
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            if (branches.links[slot] == no_link || is_clear(gaps[slot])) {
-                continue;
-            }
-            const Aabb box = branches.box(slot);
-            const Vec3 half = narrowed(abs(stretch_.of(box.upper - box.lower))) * 0.5F;
-            // The shape's own outline seldom clears a box that is larger than it.
-            if (max(max(half.x, half.y), half.z) > size_ ||
-                !is_clear(collider_->gap_to(middle_of(box), half))) {
-                pending.push_back(branches.links[slot]);
-            }
-        }
-    }
+        const ColumnMask clear = branches.used() & (gaps > test_->margin);
+        patches_->note_gap(least(clear ? gaps : column_of(far)));
+        std::uint32_t near = bits_of(branches.used() & ~clear);
 
-    [[nodiscard]] Vec3 middle_of(const Aabb& box) const {
-        return narrowed((stretch_.of(box.lower) + stretch_.of(box.upper)) * 0.5 - test_->position);
+        // The shape's own outline seldom clears a box that is larger than it.
+        const auto& [lower, upper] = static_cast<const BoxBlock&>(branches);
+        const VectorBlock half{(upper.x - lower.x) * (weights_.x / 2),
+                               (upper.y - lower.y) * (weights_.y / 2),
+                               (upper.z - lower.z) * (weights_.z / 2)};
+        for_each_bit(near & bits_of(max(max(half.x, half.y), half.z) <= size_),
+                     [&](std::uint32_t slot) {
+                         const Vec3 middle =
+                             scaled(lower.get(slot) + upper.get(slot), factors_ * 0.5F) - position_;
+                         const float gap = collider_->gap_to(middle, half.get(slot)) - rounding_;
+                         const bool apart = gap > test_->margin;
+                         patches_->note_gap(std::array{far, gap}[apart ? 1 : 0]);
+                         near &= ~((apart ? 1U : 0U) << slot);
+                     });
+        branches.follow(near, pending);
     }
 
     void visit(const Facet& facet) const {
@@ -96,7 +105,11 @@ private:
     const Collider* collider_;
     Patches* patches_;
     Stretch stretch_;
+    Vec3 factors_;
     Vec3 weights_;
+    /// In floats, and how much a gap that is found from it may be out.
+    Vec3 position_;
+    float rounding_ = 0;
     Vec3d centre_;
     /// Of the shape, in stored coordinates.
     Aabb bounds_;

@@ -14,12 +14,16 @@ bool exceeds(const Vec3& load, float bound) { return bound > 0 && length(widened
 
 void break_joints(Simulation& simulation) {
     const State& state = simulation.state;
+    const std::span<const JointLoad> loads = state.joint_loads.awake();
+    const auto is_overloaded = [&](std::uint32_t index) {
+        const JointLoad& load = loads[index];
+        return load.can_break && (exceeds(load.force, state.joints[load.joint].break_force) ||
+                                  exceeds(load.torque, state.joints[load.joint].break_torque));
+    };
     std::vector<JointId> broken;
-    for (const JointLoad& load : state.joint_loads.awake()) {
-        if (load.can_break && (exceeds(load.force, state.joints[load.joint].break_force) ||
-                               exceeds(load.torque, state.joints[load.joint].break_torque))) {
-            broken.push_back(load.joint_id);
-        }
+    for (const std::uint32_t index :
+         simulation.selection.select(simulation.workers, loads.size(), is_overloaded)) {
+        broken.push_back(loads[index].joint_id);
     }
     std::sort(broken.begin(), broken.end());
     for (const JointId id : broken) {

@@ -6,7 +6,8 @@ namespace isostep {
 namespace {
 
 /// In the order of `Simd`.
-constexpr std::array<std::string_view, 5> names{"auto", "scalar", "sse2", "avx2", "neon"};
+constexpr std::array<std::string_view, 6> names{"auto", "scalar", "sse2",
+                                                "avx2", "neon",   "simd128"};
 
 }  // namespace
 
@@ -18,7 +19,7 @@ const Kernels* kernels_for(Simd simd) {
             return &scalar_kernels;
 #if defined(__x86_64__)
         case Simd::sse2:
-            return &sse2_kernels;
+            return &four_kernels;
         case Simd::avx2:
             // A world may be made by a static constructor, before the runtime has looked at the
             // CPU.
@@ -26,7 +27,10 @@ const Kernels* kernels_for(Simd simd) {
             return __builtin_cpu_supports("avx2") ? &avx2_kernels : nullptr;
 #elif defined(__aarch64__)
         case Simd::neon:
-            return &neon_kernels;
+            return &four_kernels;
+#elif defined(__wasm_simd128__)
+        case Simd::simd128:
+            return &four_kernels;
 #endif
         default:
             return nullptr;
@@ -35,7 +39,7 @@ const Kernels* kernels_for(Simd simd) {
 
 std::vector<Simd> available_simd() {
     std::vector<Simd> available;
-    for (const Simd simd : {Simd::scalar, Simd::sse2, Simd::neon, Simd::avx2}) {
+    for (const Simd simd : {Simd::scalar, Simd::sse2, Simd::neon, Simd::simd128, Simd::avx2}) {
         if (kernels_for(simd) != nullptr) {
             available.push_back(simd);
         }

@@ -163,10 +163,10 @@ struct Kernels {
 /// Null if this build or this processor cannot run them.
 const Kernels* kernels_for(Simd simd);
 
-// A build defines those of its own architecture.
 extern const Kernels scalar_kernels;
-extern const Kernels sse2_kernels;
+/// SSE2, NEON or SIMD128.
+extern const Kernels four_kernels;
+/// Only a build for x86-64 has these.
 extern const Kernels avx2_kernels;
-extern const Kernels neon_kernels;
 
 }  // namespace isostep

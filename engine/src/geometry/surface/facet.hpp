@@ -33,6 +33,8 @@ struct Facet {
     Bend bend = 0;
 };
 
+inline constexpr std::uint32_t no_link = 0;
+
 struct Branches : BoxBlock {
     /// Each is a node, a leaf with `leaf_link` set, or `no_link`.
     std::array<std::uint32_t, block_size> links{};
@@ -41,9 +43,21 @@ struct Branches : BoxBlock {
         BoxBlock::set(slot, box);
         links[slot] = link;
     }
+
+    [[nodiscard]] ColumnMask used() const {
+        return reinterpret_cast<ColumnMask>(column_at(links.data())) != static_cast<int>(no_link);
+    }
+
+    /// Adds to a list the links of the slots whose bits are set.
+    template <class Links>
+    void follow(std::uint32_t slots, Links& into) const {
+#pragma GCC unroll 4
+        for (std::size_t slot = 0; slot < block_size; ++slot) {
+            into.push_back_if(((slots >> slot) & 1U) != 0, links[slot]);
+        }
+    }
 };
 
-inline constexpr std::uint32_t no_link = 0;
 inline constexpr std::uint32_t leaf_link = 1U << 31U;
 inline constexpr std::size_t max_tree_depth = 32;
 

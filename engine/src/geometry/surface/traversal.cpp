@@ -25,13 +25,9 @@ void traverse(const ScaledSurface& surface, FunctionRef<bool(const WorldBox&)> e
 void for_each_triangle(const ScaledSurface& surface, const WorldBox& box,
                        FunctionRef<void(const Triangle&)> visit) {
     const geometry::Stretch stretch = geometry::stretch_of(surface);
-    const Aabb stored = stretch.undone(box);
+    const auto stored = geometry::BoxBlock::of(stretch.undone(box));
     const auto select = [&](const Branches& branches, Pending& pending) {
-        const Column gaps = gaps_between(branches, stored);
-        for (std::size_t slot = 0; slot < block_size; ++slot) {
-            const std::uint32_t link = branches.links[slot];
-            pending.push_back_if(gaps[slot] <= 0 && link != no_link, link);
-        }
+        branches.follow(bits_of(branches.used() & branches.overlaps(stored)), pending);
     };
     geometry::walk(*surface.surface, select, [&](const Facet& facet) {
         const Triangle triangle{stretch.of(facet), facet.index, facet.material};

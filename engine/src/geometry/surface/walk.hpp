@@ -46,8 +46,7 @@ void walk(const Surface& surface, const Select& select, const Visit& visit) {
 
 /// How far each branch's box is from `box` along the axis that parts them most, with each axis
 /// multiplied by its weight.
-inline Column gaps_between(const Branches& branches, const Aabb& box,
-                           const Vec3& weights = {1, 1, 1}) {
+inline Column gaps_between(const Branches& branches, const Aabb& box, const Vec3& weights) {
     const auto along = [&](Column VectorBlock::* column, float Vec3::* axis) {
         return max(branches.lower.*column - box.upper.*axis,
                    box.lower.*axis - branches.upper.*column) *
