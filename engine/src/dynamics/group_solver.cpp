@@ -12,6 +12,8 @@
 namespace isostep {
 namespace {
 
+constexpr std::size_t core_cache_bytes = 512 * std::size_t{1024};
+
 template <class T>
 T* with_room(std::vector<T>& items, std::size_t size) {
     items.resize(std::max(items.size(), size));
@@ -64,7 +66,11 @@ GroupSolver::GroupSolver(Simulation& simulation, const Group& group, Workspace& 
              .shifts = with_room(workspace.shifts, static_index_ + 1),
              .masses = with_room(workspace.masses, static_index_ + 1),
              .blocks = with_bytes(workspace.blocks, block_count_ * kernels_.block_bytes),
-             .bundles = with_bytes(workspace.bundles, group.bundle_count() * kernels_.bundle_bytes),
+             .bundles = with_bytes(workspace.bundles,
+                                   (group.bundle_count() + bundles_ahead) * kernels_.bundle_bytes),
+             .streams = group.bundle_count() * kernels_.bundle_bytes +
+                            group.joint_bundle_count() * kernels_.joint_core_bytes >
+                        core_cache_bytes,
              .gravity = settings.gravity,
              .metre = settings.length_scale,
              .tick_s = simulation.state.tick_seconds(),
@@ -87,7 +93,8 @@ void GroupSolver::make_room_for_joints() {
     data_.poses = with_room(workspace_.poses, static_index_ + 1);
     data_.carried = with_room(workspace_.carried, static_index_ + 1 + bundles);
     data_.joint_bundles = &simulation_.schedule.joints.bundles[group_.first_joint_bundle];
-    data_.joint_cores = with_bytes(workspace_.joint_cores, bundles * kernels_.joint_core_bytes);
+    data_.joint_cores =
+        with_bytes(workspace_.joint_cores, (bundles + bundles_ahead) * kernels_.joint_core_bytes);
     data_.joint_details = with_bytes(workspace_.joint_details,
                                      group_.joint_detail_count * kernels_.joint_detail_bytes);
     data_.max_pull_speed = tuning::max_pull_m_s * data_.metre;
@@ -234,6 +241,9 @@ void GroupSolver::prepare_bundle(std::uint32_t bundle) {
 void GroupSolver::prepare_joint_bundle(std::uint32_t bundle) {
     const JointBundle& joints = data_.joint_bundles[bundle];
     const ColoredJoint* const members = &simulation_.schedule.joints.members[joints.first];
+    if (bundle + 1 < group_.joint_bundle_count()) {
+        prefetch_joints(simulation_, data_.joint_bundles[bundle + 1]);
+    }
     std::array<JointLane, max_lane_width> lanes;  // NOLINT(*-member-init): filled up to the width.
     for (std::uint32_t i = 0; i < joints.count; ++i) {
         place_joint_lane(simulation_, members[i], joints.layout->form, lanes[i]);

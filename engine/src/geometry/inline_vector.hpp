@@ -38,6 +38,8 @@ public:
         return begin()[--size_];
     }
     void clear() { size_ = 0; }
+    /// Once the items up to `last` have been written through `begin()`.
+    void end_at(const T* last) { size_ = static_cast<std::size_t>(last - begin()); }
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }

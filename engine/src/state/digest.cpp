@@ -8,6 +8,9 @@
 #include <cassert>
 #include <cstring>
 
+#include "state/digest_sums.hpp"
+#include "tasks/prefetch.hpp"
+
 static_assert(XXH_CPU_LITTLE_ENDIAN, "packing copies numbers as they lie in memory");
 
 namespace isostep {
@@ -83,6 +86,18 @@ Hash hash_in_place(const Record& record, Section section) {
     return XXH3_64bits_withSeed(&record, sizeof(Record), static_cast<XXH64_hash_t>(section));
 }
 
+template <class Entity>
+Hash sum_in_place(std::span<const Entity> entities) {
+    // The processor's own fetching ahead stops at the end of each page.
+    constexpr std::size_t ahead = 2048 / sizeof(Entity);
+    Hash sum = 0;
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+        prefetch(entities[std::min(i + ahead, entities.size() - 1)]);
+        sum += digest(entities[i]);
+    }
+    return sum;
+}
+
 }  // namespace
 
 Hash digest(const HeaderRecord& header) { return pack_and_hash(header, Section::header); }
@@ -108,6 +123,18 @@ Hash digest(const OverlapRecord& overlap) { return pack_and_hash(overlap, Sectio
 
 [[gnu::flatten]] Hash digest(const JointLoadRecord& load) {
     return hash_in_place(load, Section::joint_loads);
+}
+
+[[gnu::flatten]] Hash sum_of_digests(std::span<const Body> bodies) { return sum_in_place(bodies); }
+[[gnu::flatten]] Hash sum_of_digests(std::span<const Proxy> proxies) {
+    return sum_in_place(proxies);
+}
+[[gnu::flatten]] Hash sum_of_digests(std::span<const Pair> pairs) { return sum_in_place(pairs); }
+[[gnu::flatten]] Hash sum_of_digests(std::span<const Contact> contacts) {
+    return sum_in_place(contacts);
+}
+[[gnu::flatten]] Hash sum_of_digests(std::span<const JointLoad> loads) {
+    return sum_in_place(loads);
 }
 
 Hash checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }

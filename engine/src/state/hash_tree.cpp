@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "state/digest_sums.hpp"
 #include "state/state.hpp"
 #include "tasks/workers.hpp"
 
@@ -26,7 +27,7 @@ Hash sum_of_part(std::span<const T> list, std::uint64_t begin, std::uint64_t end
                  std::uint64_t blocks) {
     const auto first = static_cast<std::size_t>(list.size() * begin / blocks);
     const auto last = static_cast<std::size_t>(list.size() * end / blocks);
-    return sum_of(list.subspan(first, last - first));
+    return sum_of_digests(list.subspan(first, last - first));
 }
 
 std::uint32_t id_in(std::uint32_t key) { return key; }

@@ -36,6 +36,16 @@ struct Fork {
     }
 };
 
+/// The crew's mutex is held for nanoseconds, and to sleep on it would cost many microseconds.
+void acquire(std::unique_lock<std::mutex>& lock) {
+    for (Backoff backoff; !lock.try_lock(); backoff.wait()) {
+        if (backoff.exhausted()) {
+            lock.lock();
+            return;
+        }
+    }
+}
+
 }  // namespace
 
 class ThreadPool::Crew {
@@ -66,17 +76,18 @@ public:
 
     void run(std::uint32_t count, TaskRef task) {
         Fork fork{task, count};
+        std::unique_lock lock(mutex_, std::defer_lock);
         if (count > 1) {
-            {
-                const std::lock_guard lock(mutex_);
-                forks_.push_back(&fork);
-            }
+            acquire(lock);
+            forks_.push_back(&fork);
+            lock.unlock();
             announce(count - 1);
         }
         for (std::uint32_t index = 0; index < count;) {
             fork.execute(index);
-            const std::lock_guard lock(mutex_);
+            acquire(lock);
             index = fork.next < count ? claim(fork) : count;
+            lock.unlock();
         }
         for (Backoff backoff; fork.finished.load(std::memory_order_acquire) < count;) {
             backoff.wait();
@@ -132,7 +143,7 @@ private:
                 lock.unlock();
                 fork.execute(index);
                 expects_fork = true;
-                lock.lock();
+                acquire(lock);
             } else if (stopping_) {
                 return;
             } else if (expects_fork) {
@@ -151,7 +162,7 @@ private:
         while (announcements_.load(std::memory_order_relaxed) == seen && !backoff.exhausted()) {
             backoff.wait();
         }
-        lock.lock();
+        acquire(lock);
         return !backoff.exhausted();
     }
 

@@ -73,42 +73,46 @@ void ClippedFace::cut(const Plane& side, std::uint32_t edge, std::span<const Edg
     }
     current_ ^= 1U;
     auto& kept = rings_[current_];
-    kept.clear();
 
     // Which side a point is on cannot be predicted, so this loop has no branch on it. It leaves a
     // place in the ring for each crossing.
     struct Crossing {
-        const Point* from;
         const Point* to;
-        std::size_t place;
+        Point* place;
     };
-    InlineVector<Crossing, max_points + 2> crossings;
-    const Point* from = ring.end() - 1;
-    bool from_inside = !(side.height_of(from->position) > 0);
+    std::array<Crossing, max_points + 2> crossings;  // NOLINT(*-member-init): filled as it is used.
+    const Plane plane = side;
+    const Point* const first = ring.begin();
+    const Point* const end = ring.end();
+    const Point* const full = kept.begin() + max_points;
+    Point* next = kept.begin();
+    std::size_t count = 0;
+    std::size_t was_outside = plane.height_of(end[-1].position) > 0 ? 1 : 0;
     // A cut adds one point to a convex ring, but rounding can make a ring cross more often.
-    for (const Point* to = ring.begin(); to != ring.end() && kept.size() < max_points;
-         from = to++) {
-        const bool inside = !(side.height_of(to->position) > 0);
-        crossings.push_back_if(inside != from_inside, {from, to, kept.size()});
-        kept.push_back_if(inside != from_inside, *to);
-        kept.push_back_if(inside, *to);
-        from_inside = inside;
+    for (const Point* to = first; to != end && next < full; ++to) {
+        const std::size_t outside = plane.height_of(to->position) > 0 ? 1 : 0;
+        const std::size_t crosses = outside ^ std::exchange(was_outside, outside);
+        crossings[count] = {to, next};
+        count += crosses;
+        next += crosses;
+        *next = *to;
+        next += 1 - outside;
     }
+    kept.end_at(next);
 
-    for (const Crossing& crossing : std::as_const(crossings)) {
-        const Point& start = *crossing.from;
-        const float start_height = side.height_of(start.position);
-        const float end_height = side.height_of(crossing.to->position);
-        const float fraction = start_height / (start_height - end_height);
-        std::uint32_t feature = feature_pair(edge, start.onward);
-        if ((start.onward & on_reference) != 0) {
-            const Edge& other = edges[start.onward & ~on_reference];
+    for (const auto& [to, place] : std::span(crossings.data(), count)) {
+        const Point& from = (to == first ? end : to)[-1];
+        const float from_height = plane.height_of(from.position);
+        const float to_height = plane.height_of(to->position);
+        const float fraction = from_height / (from_height - to_height);
+        std::uint32_t feature = feature_pair(edge, from.onward);
+        if ((from.onward & on_reference) != 0) {
+            const Edge& other = edges[from.onward & ~on_reference];
             feature =
                 feature_pair(vertex_feature | shared_vertex(edges[edge], other), face_feature);
         }
-        kept[crossing.place] = {
-            start.position + (crossing.to->position - start.position) * fraction, feature,
-            end_height > 0 ? on_reference | edge : start.onward};
+        *place = {from.position + (to->position - from.position) * fraction, feature,
+                  to_height > 0 ? on_reference | edge : from.onward};
     }
 }
 

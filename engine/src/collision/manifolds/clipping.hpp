@@ -19,6 +19,8 @@ public:
             {position, feature_pair(face_feature, vertex_feature | corner.vertex), corner.edge});
     }
 
+    void clear() { rings_[current_].clear(); }
+
     /// Keeps what is below `side`, the plane through `edge` of the reference shape's `edges`.
     void cut(const Plane& side, std::uint32_t edge, std::span<const Edge> edges);
 

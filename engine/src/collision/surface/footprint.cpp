@@ -19,18 +19,34 @@ constexpr std::array<std::uint16_t, 6> spokes{0, 2, 1, 0, 2, 1};
 LocalTriangle::LocalTriangle(const NearTriangle& triangle, const Placement& shape,
                              const Plane& own_plane)
     : plane(own_plane) {
-    for (std::size_t from = 0; from < 3; ++from) {
-        const Vec3d outward = normalized(cross(triangle.edge(from), triangle.normal));
-        corners[from] = shape.unrotate(narrowed(triangle.corners[from]));
-        sides[from] = {shape.unrotate(narrowed(outward)),
-                       static_cast<float>(dot(outward, triangle.corners[from]))};
-    }
+    // The three sides at once, once the doubles have taken out the distance to the corners.
+    const auto column = [](const std::array<Vec3, 3>& v) {
+        return VectorBlock{Column{v[0].x, v[1].x, v[2].x, v[2].x},
+                           Column{v[0].y, v[1].y, v[2].y, v[2].y},
+                           Column{v[0].z, v[1].z, v[2].z, v[2].z}};
+    };
+    const auto turned = [&](const VectorBlock& v) {
+        return VectorBlock{v.dots(shape.rotation.x), v.dots(shape.rotation.y),
+                           v.dots(shape.rotation.z)};
+    };
+    const auto& [a, b, c] = triangle.corners;
+    const Corners outward{cross(b - a, triangle.normal), cross(c - b, triangle.normal),
+                          cross(a - c, triangle.normal)};
+    const Vec3 offsets =
+        narrowed(Vec3d{dot(outward[0], a), dot(outward[1], b), dot(outward[2], c)});
+    const VectorBlock n =
+        turned(column({narrowed(outward[0]), narrowed(outward[1]), narrowed(outward[2])}));
+    const Column scale = 1.0F / sqrt(n.x * n.x + n.y * n.y + n.z * n.z + 1e-36F);
+    sides = {{n.x * scale, n.y * scale, n.z * scale},
+             Column{offsets.x, offsets.y, offsets.z, offsets.z} * scale};
+    corners = turned(column({narrowed(a), narrowed(b), narrowed(c)}));
 }
 
-TrianglePolytope::TrianglePolytope(const LocalTriangle& triangle) : edges_(triangle_edges) {
+TrianglePolytope::TrianglePolytope(const LocalTriangle& triangle)
+    : vertices_(triangle.corners), edges_(triangle_edges) {
     for (std::size_t slot = 0; slot < block_size; ++slot) {
         const float side = slot == 0 ? 1 : -1;
-        vertices_.set(slot, triangle.corners[slot < 2 ? slot : 2]);
+
         planes_.normals.set(slot, triangle.plane.normal * side);
         planes_.offsets[slot] = triangle.plane.offset * side;
     }
@@ -47,13 +63,24 @@ PolytopeView TrianglePolytope::view() const {
 
 Footprint::Footprint(const LocalTriangle& triangle, const FaceOf& face, float overhang)
     : triangle_(&triangle), face_(face) {
+    // A bit for each side that all the corners are beyond, and for each that some are.
+    std::uint32_t all_beyond = 7;
+    std::uint32_t some_beyond = 0;
     for (const Corner& corner : face.polytope->corners_of(face.face)) {
-        clipped_.add(face.polytope->vertex(corner.vertex), corner);
+        const Vec3 vertex = face.polytope->vertex(corner.vertex);
+        const std::uint32_t beyond = bits_of(triangle.sides.heights_of(vertex) > overhang) & 7U;
+        all_beyond &= beyond;
+        some_beyond |= beyond;
+        clipped_.add(vertex, corner);
     }
-    for (std::uint32_t edge = 0; edge < 3; ++edge) {
-        const Plane& side = triangle.sides[edge];
+    if (all_beyond != 0) {
+        clipped_.clear();
+        return;
+    }
+    for_each_bit(some_beyond, [&](std::uint32_t edge) {
+        const Plane side = triangle.side(edge);
         clipped_.cut({side.normal, side.offset + overhang}, edge, triangle_edges);
-    }
+    });
     for (const ClippedFace::Point& point : points()) {
         const float height = triangle.plane.height_of(point.position);
         if (height < least_height_) {

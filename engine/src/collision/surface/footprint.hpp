@@ -17,13 +17,18 @@ struct LocalTriangle {
     }
 
     Plane plane;
-    std::array<Vec3, 3> corners;
+    // The fourth of each repeats the third.
+    VectorBlock corners;
     /// Through the edge that starts at each corner, square to the plane.
-    std::array<Plane, 3> sides;
+    PlaneBlock sides;
+
+    [[nodiscard]] Plane side(std::size_t edge) const {
+        return {sides.normals.get(edge), sides.offsets[edge]};
+    }
 
     /// Along that edge, of unit length.
     [[nodiscard]] Vec3 direction(std::size_t edge) const {
-        return cross(plane.normal, sides[edge].normal);
+        return cross(plane.normal, sides.normals.get(edge));
     }
 };
 

@@ -1,7 +1,5 @@
 #include "collision/surface/polytope_collider.hpp"
 
-#include <algorithm>
-
 #include "collision/manifolds/allowance.hpp"
 #include "collision/manifolds/pairs.hpp"
 #include "tuning.hpp"
@@ -24,10 +22,10 @@ Vec3 moved_along_edge(const LocalTriangle& triangle, const Vec3& point, const Ve
     for (std::size_t edge = 0; edge < 3; ++edge) {
         const Vec3 direction = triangle.direction(edge);
         if (abs(dot(direction, normal)) <= level_climb &&
-            triangle.sides[edge].height_of(point) >= -step / 8) {
+            triangle.side(edge).height_of(point) >= -step / 8) {
             const auto to = [&](const Vec3& place) { return dot(place - point, direction); };
-            const float along =
-                clamp(to(goal), to(triangle.corners[edge]), to(triangle.corners[(edge + 1) % 3]));
+            const float along = clamp(to(goal), to(triangle.corners.get(edge)),
+                                      to(triangle.corners.get((edge + 1) % 3)));
             return point + direction * clamp(along, -step, step);
         }
     }
@@ -43,8 +41,8 @@ bool stands_in(const PolytopeView& shape, const Footprint& footprint, const Vec3
 
 /// The rounding in what is computed from the triangle's corners.
 float noise_of(const LocalTriangle& triangle) {
-    const auto& [a, b, c] = triangle.corners;
-    return noise_share * sum_of(max(max(abs(a), abs(b)), abs(c)));
+    const auto& [x, y, z] = triangle.corners;
+    return noise_share * (greatest(abs(x)) + greatest(abs(y)) + greatest(abs(z)));
 }
 
 }  // namespace
@@ -198,8 +196,8 @@ void PolytopeCollider::add_footprint(const Meeting& meeting, bool forced, float 
 /// nothing.
 bool PolytopeCollider::is_underfoot(const Meeting& meeting, const Vec3& point) const {
     const LocalTriangle& riser = *meeting.triangle;
-    const auto is_near = [&](const Plane& side) { return side.height_of(point) > -graze_; };
-    if (!meeting.near->sharp || std::none_of(riser.sides.begin(), riser.sides.end(), is_near)) {
+
+    if (!meeting.near->sharp || greatest(riser.sides.heights_of(point)) <= -graze_) {
         return false;
     }
     const Vec3 foot = point - riser.plane.normal * riser.plane.height_of(point);
@@ -208,10 +206,10 @@ bool PolytopeCollider::is_underfoot(const Meeting& meeting, const Vec3& point) c
         const Vec3d across = cross(top[1] - top[0], top[2] - top[0]);
         const Vec3d up = normalized(dot(across, centre() - nearest) < 0 ? -across : across);
         const Plane plane{placement_.unrotate(narrowed(up)), static_cast<float>(dot(up, nearest))};
-        const auto is_below = [&](const Vec3& corner) { return plane.height_of(corner) < graze_; };
+
         found = found || (abs(dot(plane.normal, riser.plane.normal)) < sideways_cosine &&
                           shape_->extent_along(-plane.normal) + plane.offset < graze_ &&
-                          std::all_of(riser.corners.begin(), riser.corners.end(), is_below) &&
+                          greatest(riser.corners.dots(plane.normal)) - plane.offset < graze_ &&
                           climb_at(*test_, nearest, up, allowance_.tolerance) < onward_climb);
     };
     for_each_through(*test_, widened(placement_.rotation * foot), graze_, try_top);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "simulation.hpp"
+#include "tasks/prefetch.hpp"
 
 namespace isostep {
 namespace {
@@ -29,6 +30,18 @@ Quad<float> placed_frame(const State& state, std::uint32_t awake, Slot slot, con
 }
 
 }  // namespace
+
+void prefetch_joints(const Simulation& simulation, const JointBundle& bundle) {
+    const JointSchedule& schedule = simulation.schedule.joints;
+    for (const ColoredJoint& joint :
+         std::span(schedule.members).subspan(bundle.first, bundle.count)) {
+        prefetch(simulation.state.joint_loads.awake()[joint.load]);
+        prefetch(schedule.cores[joint.load]);
+        if (bundle.layout->form != JointForm::point) {
+            prefetch(schedule.details[joint.detail]);
+        }
+    }
+}
 
 void place_joint_lane(Simulation& simulation, const ColoredJoint& joint, JointForm form,
                       JointLane& lane) {

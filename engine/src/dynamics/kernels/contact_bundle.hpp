@@ -38,7 +38,12 @@ struct BundlePoint {
     /// How fast a unit impulse here parts the point, and the inverse of that.
     F response;
     F mass;
+    /// Now, and with the bodies at their expected poses.
     F gap;
+    F expected_gap;
+    /// From the centre.
+    F lever;
+    F impulse;
 };
 
 /// For an impulse in two directions whose length has a limit.
@@ -52,7 +57,7 @@ struct DiscMass {
     F slide;
 };
 
-/// What few contacts need comes last, where the passes do not read it.
+/// The passes read it up to its last point. What few contacts need comes after that.
 template <class F>
 struct ContactBundle {
     /// The most of any lane.
@@ -69,13 +74,7 @@ struct ContactBundle {
     Vector3<F> tangent2;
     /// What a unit impulse in each of pressing's terms does to pressing.
     Symmetric3<F> response;
-    BundlePoint<F> points[max_manifold_points];
-    F impulses[max_manifold_points];
 
-    /// With the bodies at their expected poses.
-    F expected_gaps[max_manifold_points];
-    /// From the centre to each point.
-    F levers[max_manifold_points];
     /// What a unit impulse in each of pressing's terms does to rubbing.
     Matrix3<F> coupling;
     DiscMass<F> friction_mass;
@@ -86,6 +85,7 @@ struct ContactBundle {
     F friction;
     /// In rubbing's terms.
     Vector3<F> friction_impulse;
+    BundlePoint<F> points[max_manifold_points];
 
     ContactRecord* contacts[F::width];
     F restitution;
@@ -102,6 +102,13 @@ struct ContactBundle {
     /// Set only if it conveys: the rubbing that friction aims for. It is +0 in the other lanes.
     Vector3<F> conveyed;
 };
+
+/// Bundles are sorted by their number of points, so a later one most likely has as many as this.
+template <class F>
+inline void fetch_ahead(const SolverData& data, const ContactBundle<F>& bundle) {
+    fetch_ahead(data, bundle,
+                offsetof(ContactBundle<F>, points) + bundle.point_count * sizeof(BundlePoint<F>));
+}
 
 template <class F>
 inline Vector3<F> pressing_of(const LaneMotion<F>& relative, const ContactBundle<F>& bundle) {

@@ -68,15 +68,17 @@ inline Vector3<F> place_points(const SolverData& data, const ContactLane* lanes,
     const Vector3<F> opened =
         pressing_of(relative_motion(load_pair(data.shifts, bundle), bundle), bundle);
     const auto place = [&](unsigned i, const Vector3<F>& position, F plane, F impulse) {
+        if (i >= bundle.point_count) {
+            return;
+        }
         const Vector3<F> d = position - center;
         BundlePoint<F>& point = bundle.points[i];
         point.arm1 = dot(d, tangent2_in_b);
         point.arm2 = -dot(d, tangent1_in_b);
-        bundle.expected_gaps[i] = (height - plane) + dot(d, normal_in_b);
-        point.gap = bundle.expected_gaps[i] + at_point(opened, point);
-        bundle.impulses[i] = impulse;
-
-        bundle.levers[i] = sqrt(point.arm1 * point.arm1 + point.arm2 * point.arm2);
+        point.expected_gap = (height - plane) + dot(d, normal_in_b);
+        point.gap = point.expected_gap + at_point(opened, point);
+        point.impulse = impulse;
+        point.lever = sqrt(point.arm1 * point.arm1 + point.arm2 * point.arm2);
     };
     place(0, {x.x, y.x, z.x}, planes.x, impulses.x);
     place(1, {x.y, y.y, z.y}, planes.y, impulses.y);

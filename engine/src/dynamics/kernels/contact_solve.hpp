@@ -72,7 +72,7 @@ inline Vector3<F> resist_rolling(ContactBundle<F>& bundle, const Vector3<F>& pre
                                  const Vector3<F>& pressed) {
     F load(0.0F);
     for (unsigned i = 0; i < bundle.point_count; ++i) {
-        load = load + bundle.impulses[i];
+        load = load + bundle.points[i].impulse;
     }
     const Vector3<F> now = pressing + bundle.response * pressed;
     const Vector3<F> held = bundle.rolling_impulse;
@@ -89,8 +89,8 @@ inline Vector3<F> solve_friction(ContactBundle<F>& bundle, Vector3<F> rubbing) {
     F load(0.0F);
     F twist_load(0.0F);
     for (unsigned i = 0; i < bundle.point_count; ++i) {
-        load = load + bundle.impulses[i];
-        twist_load = twist_load + bundle.impulses[i] * bundle.levers[i];
+        load = load + bundle.points[i].impulse;
+        twist_load = twist_load + bundle.points[i].impulse * bundle.points[i].lever;
     }
     if (bundle.conveys) {
         rubbing -= bundle.conveyed;
@@ -129,10 +129,12 @@ inline void store_impulses(const ContactBundle<F>& bundle) {
         const MaskOf<F> ok = (abs(q.x) + abs(q.y)) + (abs(q.z) + abs(q.w)) < F(1e30F);
         return quad(select(ok, xyz(q), Vector3<F>{}), select(ok, q.w, F(0.0F)));
     };
-    const F* pressing = bundle.impulses;
+    const auto pressing = [&](unsigned i) {
+        return i < bundle.point_count ? bundle.points[i].impulse : F(0.0F);
+    };
     const Vector3<F>& rubbing = bundle.friction_impulse;
     F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->impulses; },
-               finite({pressing[0], pressing[1], pressing[2], pressing[3]}));
+               finite({pressing(0), pressing(1), pressing(2), pressing(3)}));
     F::scatter([&](unsigned lane) { return &bundle.contacts[lane]->friction_impulse; },
                finite(quad(bundle.tangent1 * rubbing.x + bundle.tangent2 * rubbing.y, rubbing.z)));
     if (bundle.rolls) {
@@ -149,9 +151,10 @@ template <class F>
 [[gnu::flatten]] void warm_start(const SolverData& data, std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t index = begin; index < end; ++index) {
         const ContactBundle<F>& bundle = static_cast<const ContactBundle<F>*>(data.bundles)[index];
+        fetch_ahead(data, bundle);
         Vector3<F> total{};
         for (unsigned i = 0; i < bundle.point_count; ++i) {
-            total += from_point(bundle.impulses[i], bundle.points[i]);
+            total += from_point(bundle.points[i].impulse, bundle.points[i]);
         }
         if (bundle.rolls) {
             total = with_rolling(bundle, total, bundle.rolling_impulse);
@@ -171,6 +174,7 @@ template <class F>
         const BodyPair<F> before = load_pair(data.velocities, bundle);
         const LaneMotion<F> relative = relative_motion(before, bundle);
         const Vector3<F> pressing = pressing_of(relative, bundle);
+        fetch_ahead(data, bundle);
 
         const auto soft = [&](float Softness::* factor) {
             return select(bundle.both_yield, F(data.between_dynamic.*factor),
@@ -180,7 +184,7 @@ template <class F>
         const F mass_scale = soft(&Softness::mass_scale);
         const F inverse_scale = soft(&Softness::inverse_mass_scale);
 
-        PointStep<F> step(bundle, bundle.impulses);
+        PointStep<F> step(bundle, bundle.points);
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             const BundlePoint<F>& point = bundle.points[i];
             const MaskOf<F> apart = point.gap > zero;
@@ -206,13 +210,14 @@ template <class F, bool Store>
         const BodyPair<F> before = load_pair(data.velocities, bundle);
         const LaneMotion<F> relative = relative_motion(before, bundle);
         const Vector3<F> pressing = pressing_of(relative, bundle);
+        fetch_ahead(data, bundle);
 
-        PointStep<F> step(bundle, bundle.impulses);
+        PointStep<F> step(bundle, bundle.points);
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             BundlePoint<F>& point = bundle.points[i];
-            point.gap = bundle.expected_gaps[i] + at_point(opened, point);
+            point.gap = point.expected_gap + at_point(opened, point);
             const F bias = max(point.gap, F(0.0F)) * F(data.substeps_per_s);
-            step.propose(i, point.mass, at_point(pressing, point) + bias);
+            step.propose(i, at_point(pressing, point) + bias);
         }
         Vector3<F> pressed = step.take();
         if (bundle.rolls) {
@@ -220,7 +225,7 @@ template <class F, bool Store>
         }
         apply_with_friction(data, bundle, before, relative, pressed);
         for (unsigned i = 0; bundle.bounces && i < bundle.point_count; ++i) {
-            const F gap = select(bundle.impulses[i] > F(0.0F), F(0.0F), bundle.points[i].gap);
+            const F gap = select(bundle.points[i].impulse > F(0.0F), F(0.0F), bundle.points[i].gap);
             bundle.least_gaps[i] = min(gap, bundle.least_gaps[i]);
         }
         if constexpr (Store) {
@@ -239,9 +244,8 @@ template <class F>
         if (!bundle.bounces) {
             continue;
         }
-        F masses[max_manifold_points];
+        BundlePoint<F> points[max_manifold_points];
         F targets[max_manifold_points];
-        F impulses[max_manifold_points];
         for (unsigned i = 0; i < bundle.point_count; ++i) {
             const BundlePoint<F>& point = bundle.points[i];
             const F approach = -at_point(bundle.first_pressing, point);
@@ -249,18 +253,19 @@ template <class F>
             const MaskOf<F> hit = (bundle.restitution > zero) &
                                   (approach > F(tuning::bounce_threshold_m_s * data.metre)) &
                                   (bundle.least_gaps[i] < F(tuning::bounce_gap_m * data.metre));
-            masses[i] = select(hit, point.mass, zero);
+            points[i] = point;
+            points[i].mass = select(hit, point.mass, zero);
+            points[i].impulse = zero;
             targets[i] = approach * bundle.restitution;
-            impulses[i] = zero;
         }
         const BodyPair<F> before = load_pair(data.velocities, bundle);
         const Vector3<F> pressing = pressing_of(relative_motion(before, bundle), bundle);
         Vector3<F> total{};
         for (unsigned iteration = 0; iteration < tuning::bounce_iterations; ++iteration) {
             const Vector3<F> now = pressing + bundle.response * total;
-            PointStep<F> step(bundle, impulses);
+            PointStep<F> step(bundle, points);
             for (unsigned i = 0; i < bundle.point_count; ++i) {
-                step.propose(i, masses[i], at_point(now, bundle.points[i]) - targets[i]);
+                step.propose(i, at_point(now, points[i]) - targets[i]);
             }
             total += step.take();
         }

@@ -169,6 +169,7 @@ template <class F, class JointPass>
 inline void with_bundle(const SolverData& data, std::uint32_t index, const JointPass& pass) {
     const JointLayout& layout = *data.joint_bundles[index].layout;
     JointCore<F>& core = static_cast<JointCore<F>*>(data.joint_cores)[index];
+    fetch_ahead(data, core, sizeof(core));
     if (layout.form == JointForm::point) {
         pass(core);
         return;

@@ -17,6 +17,8 @@
 namespace isostep {
 
 inline constexpr std::uint32_t max_lane_width = 8;
+/// How many bundles of contacts a pass fetches ahead. There is room for that many after the last.
+inline constexpr std::uint32_t bundles_ahead = 2;
 
 /// A body's velocity, or how far it has moved and turned from its expected pose.
 struct alignas(32) Motion {
@@ -65,6 +67,8 @@ struct SolverData {
     const JointBundle* joint_bundles = nullptr;
     void* joint_cores = nullptr;
     void* joint_details = nullptr;
+    /// The bundles are too many to stay in a core's cache.
+    bool streams = false;
 
     Vec3 gravity;
     /// In the world's unit.

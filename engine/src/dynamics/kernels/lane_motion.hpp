@@ -3,6 +3,7 @@
 
 #include "dynamics/kernels/kernels.hpp"
 #include "math/lanes/quads.hpp"
+#include "tasks/prefetch.hpp"
 
 namespace isostep::kernel {
 
@@ -45,6 +46,19 @@ inline void store_motion(Motion* motions, const IndexOf& index_of, const LaneMot
                quad(motion.linear, F(0.0F)));
     F::scatter([&](unsigned lane) { return motions[index_of(lane)].angular; },
                quad(motion.angular, F(0.0F)));
+}
+
+/// Asks for the first `bytes` of a later bundle. A large island's bundles do not fit in a core's
+/// cache, and a pass reads each one's members in no order that the processor could follow.
+template <class F, template <class> class Bundle>
+inline void fetch_ahead(const SolverData& data, const Bundle<F>& bundle, std::size_t bytes) {
+    if (data.streams) {
+        const char* const later = reinterpret_cast<const char*>(&bundle + bundles_ahead);
+#pragma GCC unroll 4
+        for (std::size_t offset = 0; offset < bytes; offset += cache_line_bytes) {
+            __builtin_prefetch(later + offset, 0, 2);
+        }
+    }
 }
 
 /// The bodies of a bundle's contacts or joints: their velocities, or their shifts.

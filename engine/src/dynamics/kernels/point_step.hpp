@@ -21,16 +21,18 @@ namespace isostep::kernel {
 template <class F>
 class PointStep {
 public:
-    /// `impulses` has one for each point of the bundle.
-    PointStep(const ContactBundle<F>& bundle, F* impulses) : bundle_(bundle), impulses_(impulses) {}
+    /// `points` are the bundle's, or stand in for them.
+    PointStep(const ContactBundle<F>& bundle, BundlePoint<F>* points)
+        : bundle_(bundle), points_(points) {}
 
-    /// For a rigid point that parts too fast by `excess`, given its `mass`.
-    void propose(unsigned i, F mass, F excess) { add(i, impulses_[i] - mass * excess, F(1.0F)); }
+    /// For a rigid point that parts too fast by `excess`.
+    void propose(unsigned i, F excess) {
+        add(i, points_[i].impulse - points_[i].mass * excess, F(1.0F));
+    }
 
     /// For a point that takes `scale` times the rigid impulse. `inverse` is 1 / `scale`.
     void propose_soft(unsigned i, F excess, F scale, F inverse) {
-        const F weighted =
-            add(i, (impulses_[i] - bundle_.points[i].mass * excess) * scale, inverse);
+        const F weighted = add(i, (points_[i].impulse - points_[i].mass * excess) * scale, inverse);
         compliance_ = compliance_ + weighted * (inverse - F(1.0F)) * changes_[i];
     }
 
@@ -41,7 +43,7 @@ public:
         const F share =
             select(curvature > slope_, clamp(slope_ / curvature, F(0.0F), F(1.0F)), F(1.0F));
         for (unsigned i = 0; i < bundle_.point_count; ++i) {
-            impulses_[i] = impulses_[i] + changes_[i] * share;
+            points_[i].impulse = points_[i].impulse + changes_[i] * share;
         }
         return total_ * share;
     }
@@ -49,17 +51,17 @@ public:
 private:
     /// Returns how much faster the change alone would part the point.
     F add(unsigned i, F wanted, F inverse_scale) {
-        const BundlePoint<F>& point = bundle_.points[i];
+        const BundlePoint<F>& point = points_[i];
         // A contact cannot pull.
-        changes_[i] = max(wanted, F(0.0F)) - impulses_[i];
+        changes_[i] = max(wanted, F(0.0F)) - points_[i].impulse;
         total_ += from_point(changes_[i], point);
         const F weighted = point.response * changes_[i];
-        slope_ = slope_ + weighted * inverse_scale * (wanted - impulses_[i]);
+        slope_ = slope_ + weighted * inverse_scale * (wanted - points_[i].impulse);
         return weighted;
     }
 
     const ContactBundle<F>& bundle_;
-    F* impulses_;
+    BundlePoint<F>* points_;
     F changes_[max_manifold_points]{};
     Vector3<F> total_{};
     F slope_{0.0F};
