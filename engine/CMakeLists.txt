@@ -94,6 +94,7 @@ isostep_add_library(engine
   src/state/names.cpp
   src/state/page_history.cpp
   src/state/save.cpp
+  src/state/streaming_copy.cpp
   src/status.cpp
   src/step.cpp
   src/tasks/float_environment.cpp

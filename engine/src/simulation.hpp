@@ -15,6 +15,7 @@
 #include "dynamics/schedule.hpp"
 #include "dynamics/solver.hpp"
 #include "event_log.hpp"
+#include "state/save.hpp"
 #include "state/state.hpp"
 #include "stopwatch.hpp"
 #include "tasks/removal.hpp"
@@ -56,22 +57,29 @@ struct Simulation {
     // These two are found from the awake bodies, contacts and joints, and stand until those change.
     Islands islands;
     Schedule schedule;
+    Revisions revisions{std::make_shared<const char>()};
 
     /// Call when an awake body or contact comes, goes or changes its place.
     void graph_changed() {
+        ++revisions.graph;
         islands.current = false;
         schedule.current = false;
     }
 
     /// Call when an awake joint comes, goes or changes, or one of its bodies changes its type.
     void joints_changed() {
+        ++revisions.joints;
         schedule.joint_colors_current = false;
         graph_changed();
     }
 
-    /// Call when a restore or a load gives it another state.
-    void state_replaced() {
-        joints_changed();
+    /// Call when a load gives it another state, or a restore that of a save with these revisions.
+    void state_replaced(const Revisions& saved = {}) {
+        if (saved.world != revisions.world || saved.joints != revisions.joints) {
+            joints_changed();
+        } else if (saved.graph != revisions.graph) {
+            graph_changed();
+        }
         events.clear();
     }
 

@@ -27,15 +27,17 @@ std::size_t World::save(Save& into) {
     if (into.empty()) {
         into.state_ = std::make_unique<SavedState>();
     }
+    into.state_->revisions = simulation_->revisions;
     return save_state(simulation_->state, *into.state_, simulation_->workers);
 }
 
 std::size_t World::restore(const Save& save) {
-    simulation_->state_replaced();
     if (save.empty()) {
+        simulation_->state_replaced();
         simulation_->state = {};
         return 0;
     }
+    simulation_->state_replaced(save.state_->revisions);
     return restore_state(*save.state_, simulation_->state, simulation_->workers);
 }
 

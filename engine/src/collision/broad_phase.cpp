@@ -2,6 +2,7 @@
 
 #include "collision/proxies.hpp"
 #include "simulation.hpp"
+#include "tasks/prefetch.hpp"
 
 namespace isostep {
 namespace {
@@ -136,8 +137,12 @@ std::uint32_t update_boxes(Simulation& simulation) {
 
     const std::span<Proxy> proxies = state.proxies.awake();
     simulation.workers.for_ranges(proxies.size(), 128, [&](auto begin, auto end, auto worker) {
-        for (Proxy& proxy : proxies.subspan(begin, end - begin)) {
-            scratch.by_worker[worker].moved += update_box(state, proxy, scratch) ? 1 : 0;
+        for (std::uint32_t index = begin; index < end; ++index) {
+            const Proxy& later = proxies[std::min(index + 8, end - 1)];
+            prefetch(state.bodies[later.body].position);
+            prefetch(state.bodies[later.body].rotation);
+            prefetch(state.shapes[later.shape]);
+            scratch.by_worker[worker].moved += update_box(state, proxies[index], scratch) ? 1 : 0;
         }
     });
     std::uint32_t moved = 0;

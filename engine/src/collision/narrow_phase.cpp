@@ -143,6 +143,11 @@ void update_batch(Simulation& simulation, std::vector<Entity>& entities, std::ui
     four::for_each_block(begin, end, [&](const auto& index_of) {
         const std::uint32_t first = index_of(0) - begin;
         const auto entity_of = [&](unsigned l) -> Entity& { return entities[index_of(l)]; };
+        for (unsigned l = 0; l < four::Lanes::width; ++l) {
+            const Entity& later = item_ahead(entities, index_of(l));
+            prefetch(later.links);
+            prefetch(record_of(later).slack);
+        }
         stirred |= std::uint64_t{screen(simulation, entity_of, &nows[first])} << first;
     });
     geometry::InlineVector<std::uint32_t, pairs_per_batch> moved;

@@ -51,6 +51,15 @@ void place_lane(const Simulation& simulation, Contact& contact, ContactLane& lan
 
 }  // namespace
 
+void Workspace::match(const Workspace& other) {
+    const auto match_each = [&](auto... lists) {
+        (with_room(this->*lists, (other.*lists).size()), ...);
+    };
+    match_each(&Workspace::velocities, &Workspace::shifts, &Workspace::masses, &Workspace::poses,
+               &Workspace::carried, &Workspace::blocks, &Workspace::bundles,
+               &Workspace::joint_cores, &Workspace::joint_details, &Workspace::spare_contacts);
+}
+
 GroupSolver::GroupSolver(Simulation& simulation, const Group& group, Workspace& workspace)
     : simulation_(simulation),
       kernels_(*simulation.kernels),
@@ -125,9 +134,7 @@ void GroupSolver::run(Pass pass, std::uint32_t begin, std::uint32_t end) {
     };
     switch (pass) {
         case Pass::prepare_bodies:
-            each([&](std::uint32_t block) {
-                kernels_.prepare_bodies(data_, block, bodies_of(block).data());
-            });
+            each([&](std::uint32_t block) { prepare_block(block); });
             break;
         case Pass::accelerate:
             kernels_.accelerate(data_, begin, end);
@@ -182,6 +189,16 @@ GroupSolver::BlockBodies GroupSolver::bodies_of(std::uint32_t block) {
                            : BodyLane{&workspace_.spare_body, &workspace_.spare_lead};
     }
     return bodies;
+}
+
+void GroupSolver::prepare_block(std::uint32_t block) {
+    const std::vector<std::uint32_t>& members = simulation_.schedule.bodies;
+    const std::size_t next = group_.first_body + (block + 1) * kernels_.width;
+    for (std::size_t i = next; i < std::min(next + kernels_.width, members.size()); ++i) {
+        prefetch(simulation_.state.bodies.awake()[members[i]]);
+        prefetch(simulation_.leads[members[i]]);
+    }
+    kernels_.prepare_bodies(data_, block, bodies_of(block).data());
 }
 
 void GroupSolver::finish_block(std::uint32_t block) {

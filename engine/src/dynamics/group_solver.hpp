@@ -52,6 +52,9 @@ struct alignas(64) Workspace {
     Body spare_body;
     Lead spare_lead;
     std::vector<ContactRecord> spare_contacts;
+
+    /// Makes room for any group that the other has solved.
+    void match(const Workspace& other);
 };
 
 class GroupSolver {
@@ -74,6 +77,7 @@ private:
     void link(Lane& lane, const Edge& edge, std::uint32_t bundle) const;
 
     BlockBodies bodies_of(std::uint32_t block);
+    void prepare_block(std::uint32_t block);
     void finish_block(std::uint32_t block);
     void prepare_bundle(std::uint32_t bundle);
     void prepare_joint_bundle(std::uint32_t bundle);

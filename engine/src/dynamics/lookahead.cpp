@@ -4,6 +4,7 @@
 #include "math/lanes/quads.hpp"
 #include "simulation.hpp"
 #include "state/bodies.hpp"
+#include "tasks/prefetch.hpp"
 #include "tuning.hpp"
 
 namespace isostep {
@@ -60,6 +61,7 @@ template <class IndexOf>
     const auto lead = [&](unsigned l) { return &simulation.leads[index_of(l)]; };
     std::array<Quad<float>, F::width> rows{};
     for (unsigned l = 0; l < F::width; ++l) {
+        prefetch(item_ahead(state.bodies.awake(), index_of(l)));
         // Seen ahead, a surface could be past the centre of a thin shape, and would push it out the
         // far side.
         rows[l].x = is_moving_surface(state, *body(l)) ? 0 : time_s;
@@ -96,7 +98,7 @@ void look_ahead(Simulation& simulation) {
     const float time_s = state.tick_seconds() * (substeps - 1) / (2 * substeps);
 
     simulation.leads.resize(state.bodies.awake().size());
-    simulation.workers.for_ranges(simulation.leads.size(), 1024,
+    simulation.workers.for_ranges(simulation.leads.size(), 256,
                                   [&](auto begin, auto end, auto /*worker*/) {
                                       four::for_each_block(begin, end, [&](const auto& index_of) {
                                           lead_block(simulation, time_s, index_of);

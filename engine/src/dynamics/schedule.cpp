@@ -12,6 +12,8 @@ namespace {
 
 /// A group of this size fits in a 512 KB cache and still fills its lanes.
 constexpr std::uint32_t group_size = 768;
+/// Below this, its lanes are so empty that two such groups take as long as one of twice the size.
+constexpr std::uint32_t min_group_size = 256;
 /// Below this, the waits between colours cost more than a second worker gains.
 constexpr std::uint32_t min_shared_size = 2048;
 
@@ -36,18 +38,29 @@ void group_islands(const Islands& islands, std::uint32_t workers, Schedule& sche
     const std::uint32_t shared_size =
         workers == 1 ? none : std::max(min_shared_size, total / (2 * workers));
 
+    std::uint64_t unshared = 0;
+    for (const std::uint32_t entry : entries) {
+        unshared += entry < shared_size ? entry : 0;
+    }
+    // As many for each worker, and all of about one size.
+    const std::uint64_t rounds = 1 + unshared / (std::uint64_t{group_size} * workers);
+    const std::uint64_t share =
+        std::max<std::uint64_t>(unshared / (rounds * workers) + 1, min_group_size);
+
     std::uint32_t last_group = 0;
-    std::uint32_t filled = group_size;
+    std::uint64_t placed = 0;
+    std::uint64_t group_end = 0;
     for (std::uint32_t& entry : entries) {
         if (entry >= shared_size) {
             entry = 0;
             continue;
         }
-        if (filled >= group_size) {
+        // An island goes to the group that its middle falls in.
+        if (const std::uint64_t middle = placed + entry / 2; middle >= group_end) {
             ++last_group;
-            filled = 0;
+            group_end = (middle / share + 1) * share;
         }
-        filled += std::exchange(entry, last_group);
+        placed += std::exchange(entry, last_group);
     }
     schedule.groups.assign(last_group + 1, {});
 }

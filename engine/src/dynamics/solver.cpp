@@ -49,7 +49,7 @@ void solve_alone(Simulation& simulation, const Group& group, Workspace& workspac
 
 void solve_together(Simulation& simulation, const Group& group) {
     SolverScratch& scratch = simulation.solver;
-    GroupSolver solver(simulation, group, scratch.workspaces.front());
+    GroupSolver solver(simulation, group, scratch.shared);
     const std::uint32_t grain = lanes_per_task / simulation.kernels->width;
 
     scratch.stages.clear();
@@ -100,6 +100,13 @@ void solve(Simulation& simulation) {
             solve_alone(simulation, groups[index + 1], workspaces[worker]);
         }
     });
+    // Next time, any worker may get any group.
+    for (std::size_t i = 1; i < workspaces.size(); ++i) {
+        workspaces.front().match(workspaces[i]);
+    }
+    for (std::size_t i = 1; i < workspaces.size(); ++i) {
+        workspaces[i].match(workspaces.front());
+    }
 }
 
 }  // namespace isostep

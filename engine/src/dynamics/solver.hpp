@@ -16,8 +16,9 @@ struct SolverScratch {
         std::uint32_t grain;
     };
 
-    /// By worker. The shared group borrows the first.
+    /// For the groups that are solved alone, by worker, and for the shared one.
     std::vector<Workspace> workspaces;
+    Workspace shared;
     std::vector<Stage> stages;
     std::vector<std::uint32_t> tasks_by_stage;
     std::vector<SharedCounter> counters;

@@ -88,11 +88,9 @@ Hash hash_in_place(const Record& record, Section section) {
 
 template <class Entity>
 Hash sum_in_place(std::span<const Entity> entities) {
-    // The processor's own fetching ahead stops at the end of each page.
-    constexpr std::size_t ahead = 2048 / sizeof(Entity);
     Hash sum = 0;
     for (std::size_t i = 0; i < entities.size(); ++i) {
-        prefetch(entities[std::min(i + ahead, entities.size() - 1)]);
+        prefetch(item_ahead(entities, i));
         sum += digest(entities[i]);
     }
     return sum;

@@ -89,6 +89,8 @@ struct Overlapping : OverlapRecord {
 
 inline PairRecord& record_of(Pair& pair) { return pair; }
 inline PairRecord& record_of(Contact& contact) { return contact.pair; }
+inline const PairRecord& record_of(const Pair& pair) { return pair; }
+inline const PairRecord& record_of(const Contact& contact) { return contact.pair; }
 
 inline bool is_surface(const ShapeRecord& shape) { return shape.kind == ShapeKind::surface; }
 inline bool is_dynamic(const BodyRecord& body) { return body.type == BodyType::dynamic; }

@@ -10,7 +10,7 @@ namespace isostep {
 namespace {
 
 /// Entities in a block of the parallel sum.
-constexpr std::uint32_t grain = 1024;
+constexpr std::uint32_t grain = 512;
 
 template <class List>
 Hash sum_of(const List& list) {

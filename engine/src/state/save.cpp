@@ -1,8 +1,10 @@
 #include "state/save.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "state/state.hpp"
+#include "state/streaming_copy.hpp"
 #include "tasks/workers.hpp"
 
 namespace isostep {
@@ -34,16 +36,15 @@ private:
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T>;
 
-/// An array of more than one piece is copied by all the workers.
-void copy_bytes(void* to, const void* from, std::size_t size, const Workers& workers) {
-    constexpr std::size_t piece = 32 * std::size_t{1024};
-    workers.for_ranges(size / piece + 1, 1,
-                       [&](std::size_t begin, std::size_t end, auto /*worker*/) {
-                           const std::size_t first = begin * piece;
-                           std::memcpy(static_cast<std::byte*>(to) + first,
-                                       static_cast<const std::byte*>(from) + first,
-                                       std::min(end * piece, size) - first);
-                       });
+constexpr std::size_t piece_bytes = 32 * std::size_t{1024};
+
+/// Calls `copy(offset, size)` on pieces that cover `size` bytes, on all the workers.
+template <class Copy>
+void for_pieces(const Workers& workers, std::size_t size, const Copy& copy) {
+    workers.for_ranges(
+        size / piece_bytes + 1, 1, [&](std::size_t begin, std::size_t end, auto /*worker*/) {
+            copy(begin * piece_bytes, std::min(end * piece_bytes, size) - begin * piece_bytes);
+        });
 }
 
 class Saver : public Archive<Saver> {
@@ -83,11 +84,18 @@ public:
 
 private:
     void write(const void* data, std::size_t size) {
-        if (size > 0) {
-            into_->flat.resize(std::max(into_->flat.size(), offset_ + size));
-            copy_bytes(&into_->flat[offset_], data, size, *workers_);
-            offset_ += size;
+        if (size == 0) {
+            return;
         }
+        into_->flat.resize(std::max(into_->flat.size(), offset_ + size));
+        std::byte* const to = &into_->flat[std::exchange(offset_, offset_ + size)];
+        if (size < piece_bytes) {
+            std::memcpy(to, data, size);
+            return;
+        }
+        for_pieces(*workers_, size, [&](std::size_t first, std::size_t count) {
+            copy_past_caches(to + first, static_cast<const std::byte*>(data) + first, count);
+        });
     }
 
     SavedState* into_;
@@ -134,7 +142,10 @@ public:
 private:
     void read(void* data, std::size_t size) {
         if (size > 0) {
-            copy_bytes(data, &saved_->flat[offset_], size, *workers_);
+            for_pieces(*workers_, size, [&](std::size_t first, std::size_t count) {
+                std::memcpy(static_cast<std::byte*>(data) + first,
+                            saved_->flat.data() + offset_ + first, count);
+            });
             offset_ += size;
         }
     }

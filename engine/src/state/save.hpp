@@ -15,9 +15,19 @@ namespace isostep {
 struct State;
 class Workers;
 
+/// How often one world's graph and awake joints had changed. If those have not since a save, a
+/// restore leaves them as they are, and so what was planned from them stands.
+struct Revisions {
+    /// Stands for the world. While a save holds it, no other world can have its address.
+    std::shared_ptr<const char> world;
+    std::uint64_t graph = 0;
+    std::uint64_t joints = 0;
+};
+
 struct SavedState {
-    // These two can be read without a restore.
+    // These can be read without a restore.
     Tick tick = 0;
+    Revisions revisions;
     std::shared_ptr<const Assets::Table> assets;
 
     /// Plain values and the awake arrays, end to end. It may be longer than they are.

@@ -10,7 +10,7 @@ using continuous::Course;
 using continuous::has_bullet_shape;
 using continuous::Lists;
 
-constexpr std::uint32_t bodies_per_task = 512;
+constexpr std::uint32_t bodies_per_task = 256;
 
 void list_fast_bodies(Simulation& simulation) {
     const State& state = simulation.state;
