@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "simulation.hpp"
+#include "tasks/prefetch.hpp"
 
 namespace isostep {
 namespace {
 
 /// Lanes in one task of the shared group: a few microseconds of work.
 constexpr std::uint32_t lanes_per_task = 128;
+
+constexpr Group no_group;
 
 /// The solver, as a list of its passes.
 template <class Run>
@@ -39,11 +42,55 @@ const ColorStarts& color_starts(const Group& group, Pass pass) {
     return pass < Pass::prepare_joints ? group.color_starts : group.joint_color_starts;
 }
 
-void solve_alone(Simulation& simulation, const Group& group, Workspace& workspace) {
+/// Fetches a group's contacts and bodies, a few at each call. A group's own passes are all
+/// arithmetic, so the next one's wait for memory can hide behind them.
+class Forerunner {
+public:
+    Forerunner(const Simulation& simulation, const Group& group)
+        : state_(simulation.state),
+          lanes_(std::span(simulation.schedule.lanes)
+                     .subspan(group.first_lane, group.bundle_count() * simulation.kernels->width)),
+          bodies_(
+              std::span(simulation.schedule.bodies).subspan(group.first_body, group.body_count)),
+          leads_(simulation.leads) {}
+
+    [[nodiscard]] bool done() const { return lanes_.empty() && bodies_.empty(); }
+
+    void fetch_some() {
+        for (int count = 0; count < 3 && !done(); ++count) {
+            std::span<const std::uint32_t>& list = lanes_.empty() ? bodies_ : lanes_;
+            if (lanes_.empty()) {
+                prefetch(state_.bodies.awake()[list.front()]);
+                prefetch(leads_[list.front()]);
+            } else if (list.front() != none) {
+                prefetch(state_.contacts[list.front()]);
+            }
+            list = list.subspan(1);
+        }
+    }
+
+private:
+    const State& state_;
+    std::span<const std::uint32_t> lanes_;
+    std::span<const std::uint32_t> bodies_;
+    std::span<const Lead> leads_;
+};
+
+/// `next` is the group that this worker most likely takes after it.
+void solve_alone(Simulation& simulation, const Group& group, const Group& next,
+                 Workspace& workspace) {
     GroupSolver solver(simulation, group, workspace);
+    Forerunner forerunner(simulation, next);
     for_each_pass(simulation.state.header.settings.substeps, [&](Pass pass) {
-        solver.run(pass, 0,
-                   is_over_bodies(pass) ? solver.block_count() : color_starts(group, pass).back());
+        const std::uint32_t end =
+            is_over_bodies(pass) ? solver.block_count() : color_starts(group, pass).back();
+        std::uint32_t first = 0;
+        for (; (pass == Pass::push || pass == Pass::relax) && first < end && !forerunner.done();
+             ++first) {
+            forerunner.fetch_some();
+            solver.run(pass, first, first + 1);
+        }
+        solver.run(pass, first, end);
     });
 }
 
@@ -97,7 +144,9 @@ void solve(Simulation& simulation) {
     }
     simulation.workers.for_ranges(groups.size() - 1, 1, [&](auto begin, auto end, auto worker) {
         for (std::uint32_t index = begin; index < end; ++index) {
-            solve_alone(simulation, groups[index + 1], workspaces[worker]);
+            solve_alone(simulation, groups[index + 1],
+                        index + 2 < groups.size() ? groups[index + 2] : no_group,
+                        workspaces[worker]);
         }
     });
     // Next time, any worker may get any group.

@@ -1,7 +1,9 @@
 #include "collision/continuous.hpp"
 
 #include "collision/continuous/lists.hpp"
+#include "math/lanes/four.hpp"
 #include "simulation.hpp"
+#include "tasks/prefetch.hpp"
 
 namespace isostep {
 namespace {
@@ -12,26 +14,36 @@ using continuous::Lists;
 
 constexpr std::uint32_t bodies_per_task = 256;
 
+void list_if_fast(const State& state, std::uint32_t index, Course& course, Lists::Found& found) {
+    const Body& body = state.bodies.awake()[index];
+    if (body.shape_count > 0 && is_fast(course, body.thickness, state.metre())) {
+        course.listed = true;
+        found.fast.push_back(index);
+    }
+    if (has_bullet_shape(state, body)) {
+        found.bullets.push_back(index);
+    }
+}
+
 void list_fast_bodies(Simulation& simulation) {
     const State& state = simulation.state;
     Lists& lists = *simulation.continuous.lists;
-    const float tick_s = state.tick_seconds();
     lists.by_worker.resize(simulation.workers.count());
     simulation.workers.for_ranges(
         lists.courses.size(), bodies_per_task, [&](auto begin, auto end, auto worker) {
-            measure(std::span(lists.courses).subspan(begin, end - begin),
-                    state.bodies.awake().subspan(begin, end - begin), tick_s);
-            for (std::uint32_t index = begin; index < end; ++index) {
-                const Body& body = state.bodies.awake()[index];
-                if (body.shape_count > 0 &&
-                    is_fast(lists.courses[index], body.thickness, state.metre())) {
-                    lists.courses[index].listed = true;
-                    lists.by_worker[worker].fast.push_back(index);
+            four::for_each_block(begin, end, [&](const auto& index_of) {
+                const std::uint32_t first = index_of(0);
+                const std::uint32_t count = index_of(3) + 1 - first;
+                for (std::uint32_t index = first; index < first + count; ++index) {
+                    prefetch(item_ahead(state.bodies.awake(), index));
+                    prefetch(item_ahead(lists.courses, index));
                 }
-                if (has_bullet_shape(state, body)) {
-                    lists.by_worker[worker].bullets.push_back(index);
+                measure(std::span(lists.courses).subspan(first, count),
+                        state.bodies.awake().subspan(first, count), state.tick_seconds());
+                for (std::uint32_t index = first; index < first + count; ++index) {
+                    list_if_fast(state, index, lists.courses[index], lists.by_worker[worker]);
                 }
-            }
+            });
         });
     lists.fast.clear();
     lists.bullets.clear();
@@ -53,6 +65,8 @@ void note_starts(Simulation& simulation) {
     simulation.workers.for_ranges(
         courses.size(), bodies_per_task, [&](auto begin, auto end, auto /*worker*/) {
             for (std::uint32_t index = begin; index < end; ++index) {
+                prefetch(item_ahead(state.bodies.awake(), index));
+                prefetch(item_ahead(courses, index));
                 courses[index] = continuous::course_from(state.bodies.awake()[index], state);
             }
         });

@@ -5,7 +5,6 @@
 #include "dynamics/loads.hpp"
 #include "math/lanes/four.hpp"
 #include "math/lanes/quads.hpp"
-#include "tasks/prefetch.hpp"
 #include "tuning.hpp"
 
 namespace isostep::continuous {
@@ -65,10 +64,7 @@ Course course_from(const Body& body, const State& state) {
         const auto moved = [&](unsigned l) {
             return quad(narrowed(body(l)->position - course(l)->position), 0.0F);
         };
-        for (unsigned l = 0; l < F::width; ++l) {
-            prefetch(item_ahead(bodies, index_of(l)));
-            prefetch(item_ahead(courses, index_of(l)));
-        }
+
         const std::array moves{moved(0), moved(1), moved(2), moved(3)};
         const Quaternion<F> first =
             as_rotation(F::gather([&](unsigned l) { return &course(l)->rotation; }));
