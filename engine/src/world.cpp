@@ -86,6 +86,7 @@ Status World::set_execution(const Execution& execution) {
         execution.assets != nullptr ? execution.assets : simulation_->own_store.get();
     simulation_->stopwatch = Stopwatch(execution.now_ns);
     simulation_->schedule.current = false;
+    simulation_->solver = {};
     return {};
 }
 

@@ -119,7 +119,8 @@ public:
     /// A node of the hash tree, with every digest computed afresh. The sections add up to `hash()`.
     [[nodiscard]] Hash hash(Section section, IdRange ids = {}) const;
 
-    /// Overwrites `into`, reusing its memory. Returns the number of bytes copied.
+    /// Overwrites `into`, reusing its memory. Returns the number of bytes copied. Like a step, a
+    /// large save or restore forks on the world's task system.
     std::size_t save(Save& into);
     /// Takes on the state of a save of this world or of any other. Returns the number of bytes
     /// copied.

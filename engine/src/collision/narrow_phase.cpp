@@ -122,7 +122,8 @@ template <class EntityOf>
     F::scatter([&](unsigned l) { return &nows[l].position; }, quad(position, q.x));
     F::scatter([&](unsigned l) { return &nows[l].rotation; }, {q.x, q.y, q.z, q.w});
 
-    // A pair's last pose and its slack are eight floats in a row.
+    static_assert(offsetof(PairRecord, slack) ==
+                  offsetof(PairRecord, tested_at) + 7 * sizeof(float));
     const Quad<F> head = F::gather([&](unsigned l) { return &record_of(entity_of(l)).tested_at; });
     const Quad<F> tail =
         F::gather([&](unsigned l) { return &record_of(entity_of(l)).tested_at.rotation.y; });

@@ -1,9 +1,9 @@
 #include "dynamics/lookahead.hpp"
 
 #include "math/lanes/four.hpp"
-#include "math/lanes/quads.hpp"
 #include "simulation.hpp"
 #include "state/bodies.hpp"
+#include "state/body_lanes.hpp"
 #include "tasks/prefetch.hpp"
 #include "tuning.hpp"
 
@@ -11,6 +11,9 @@ namespace isostep {
 namespace {
 
 using F = four::Lanes;
+
+static_assert(offsetof(Lead, move) < offsetof(Lead, turn) &&
+              offsetof(Lead, turn) < offsetof(Lead, rotation));
 
 Vector3<F> at_most(const Vector3<F>& v, F limit) {
     const F square = length_squared(v);
@@ -21,19 +24,19 @@ Vector3<F> at_most(const Vector3<F>& v, F limit) {
 struct Moving {
     Vector3<F> linear_velocity;
     Vector3<F> angular_velocity;
-    F reach;
-    F thickness;
+    BodySizes<F> sizes;
 };
 
 /// Below the speculative distance, contacts catch a body however thin it is.
 four::Mask is_fast(const Moving& body, float tick_s, float metre) {
-    const F far =
-        max(F(tuning::fast_share) * body.thickness, F(tuning::speculative_distance_m * metre)) /
-        F(tick_s);
-    const F lever_squared = body.reach * body.reach - body.thickness * body.thickness;
-    return (body.thickness > F(0.0F)) & (length_squared(body.linear_velocity) +
-                                             length_squared(body.angular_velocity) * lever_squared >
-                                         far * far);
+    const F far = max(F(tuning::fast_share) * body.sizes.thickness,
+                      F(tuning::speculative_distance_m * metre)) /
+                  F(tick_s);
+
+    return (body.sizes.thickness > F(0.0F)) &
+           (length_squared(body.linear_velocity) +
+                length_squared(body.angular_velocity) * body.sizes.lever_squared() >
+            far * far);
 }
 
 struct Advance {
@@ -43,13 +46,14 @@ struct Advance {
 
 Advance advance_of(const Moving& body, F time_s, float tick_s, float metre) {
     const F max_move(tuning::max_lead_move_m * metre);
-    const F limit = select(body.thickness > F(0.0F),
-                           min(max_move, F(tuning::max_lead_share) * body.thickness), max_move);
+    const F limit =
+        select(body.sizes.thickness > F(0.0F),
+               min(max_move, F(tuning::max_lead_share) * body.sizes.thickness), max_move);
     // A fast body may have been stopped just where it meets something. It is seen there, and not
     // turned so far that it would come clear, or pass through.
     const four::Mask fast = is_fast(body, tick_s, metre);
     const F sweep = select(fast, limit, F(tuning::max_lead_sweep_m * metre));
-    const F max_turn = sweep / max(body.reach, sweep / F(tuning::max_lead_turn_rad));
+    const F max_turn = sweep / max(body.sizes.reach, sweep / F(tuning::max_lead_turn_rad));
     return {select(fast, Vector3<F>{}, at_most(body.linear_velocity * time_s, limit)),
             at_most(body.angular_velocity * time_s, max_turn)};
 }
@@ -68,11 +72,11 @@ template <class IndexOf>
     }
     const auto row = [&](unsigned l) { return &rows[l]; };
 
-    const Quad<F> sizes = F::gather([&](unsigned l) { return &body(l)->inverse_mass; });
-    const auto [move, turn] = advance_of(
-        {xyz(F::gather([&](unsigned l) { return &body(l)->linear_velocity; })),
-         xyz(F::gather([&](unsigned l) { return &body(l)->angular_velocity; })), sizes.y, sizes.w},
-        F::gather(row).x, state.tick_seconds(), state.metre());
+    const auto [move, turn] =
+        advance_of({xyz(F::gather([&](unsigned l) { return &body(l)->linear_velocity; })),
+                    xyz(F::gather([&](unsigned l) { return &body(l)->angular_velocity; })),
+                    gather_sizes<F>(body)},
+                   F::gather(row).x, state.tick_seconds(), state.metre());
     const Quaternion<F> now =
         as_rotation(F::gather([&](unsigned l) { return &body(l)->rotation; }));
     const Vector3<F> center = xyz(F::gather([&](unsigned l) { return &body(l)->center_of_mass; }));

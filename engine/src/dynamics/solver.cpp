@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "dynamics/forerunner.hpp"
 #include "simulation.hpp"
-#include "tasks/prefetch.hpp"
 
 namespace isostep {
 namespace {
@@ -41,40 +41,6 @@ bool is_over_bodies(Pass pass) { return pass < Pass::prepare_contacts; }
 const ColorStarts& color_starts(const Group& group, Pass pass) {
     return pass < Pass::prepare_joints ? group.color_starts : group.joint_color_starts;
 }
-
-/// Fetches a group's contacts and bodies, a few at each call. A group's own passes are all
-/// arithmetic, so the next one's wait for memory can hide behind them.
-class Forerunner {
-public:
-    Forerunner(const Simulation& simulation, const Group& group)
-        : state_(simulation.state),
-          lanes_(std::span(simulation.schedule.lanes)
-                     .subspan(group.first_lane, group.bundle_count() * simulation.kernels->width)),
-          bodies_(
-              std::span(simulation.schedule.bodies).subspan(group.first_body, group.body_count)),
-          leads_(simulation.leads) {}
-
-    [[nodiscard]] bool done() const { return lanes_.empty() && bodies_.empty(); }
-
-    void fetch_some() {
-        for (int count = 0; count < 3 && !done(); ++count) {
-            std::span<const std::uint32_t>& list = lanes_.empty() ? bodies_ : lanes_;
-            if (lanes_.empty()) {
-                prefetch(state_.bodies.awake()[list.front()]);
-                prefetch(leads_[list.front()]);
-            } else if (list.front() != none) {
-                prefetch(state_.contacts[list.front()]);
-            }
-            list = list.subspan(1);
-        }
-    }
-
-private:
-    const State& state_;
-    std::span<const std::uint32_t> lanes_;
-    std::span<const std::uint32_t> bodies_;
-    std::span<const Lead> leads_;
-};
 
 /// `next` is the group that this worker most likely takes after it.
 void solve_alone(Simulation& simulation, const Group& group, const Group& next,

@@ -28,9 +28,9 @@ struct VectorBlock {
     [[nodiscard]] Vec3 get(std::size_t slot) const { return {x[slot], y[slot], z[slot]}; }
 
     void set(std::size_t slot, const Vec3& value) {
-        x[slot] = value.x;
-        y[slot] = value.y;
-        z[slot] = value.z;
+        set_slot(x, slot, value.x);
+        set_slot(y, slot, value.y);
+        set_slot(z, slot, value.z);
     }
 
     [[nodiscard]] Column dots(const Vec3& with) const {

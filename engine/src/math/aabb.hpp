@@ -52,7 +52,8 @@ public:
           lows_{-infinity, box.lower.x, box.lower.y, box.lower.z} {}
 
     [[nodiscard]] bool overlaps(const Aabb& other) const {
-        // The first four and the last four of its six floats.
+        // Its first four floats, and its last four.
+        static_assert(sizeof(Aabb) == 6 * sizeof(float));
         return bits_of((column_at(&other) <= highs_) & (lows_ <= column_at(&other.lower.z))) ==
                all_slots;
     }

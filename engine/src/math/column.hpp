@@ -26,6 +26,13 @@ inline Column column_at(const void* first) {
     return column;
 }
 
+/// Writes those four bytes alone, so threads may set different slots at once. Assigning to
+/// `column[slot]` may write all sixteen.
+inline void set_slot(Column& column, std::size_t slot, float value) {
+    std::memcpy(reinterpret_cast<std::byte*>(&column) + slot * sizeof(float), &value,
+                sizeof(float));
+}
+
 inline Column min(Column a, Column b) { return a < b ? a : b; }
 inline Column max(Column a, Column b) { return a > b ? a : b; }
 

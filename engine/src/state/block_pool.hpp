@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <utility>
 
 namespace isostep {
@@ -62,6 +63,7 @@ struct PoolAllocator {
     template <class Other>
     explicit(false) PoolAllocator(const PoolAllocator<Other>& other) : pool(other.pool) {}
 
+    /// `allocate_shared` always asks for one.
     T* allocate(std::size_t count) { return static_cast<T*>(pool->take(count * sizeof(T))); }
     void deallocate(T* block, std::size_t /*count*/) { pool->give(block); }
     bool operator==(const PoolAllocator& other) const = default;

@@ -87,9 +87,13 @@ private:
         if (size == 0) {
             return;
         }
-        into_->flat.resize(std::max(into_->flat.size(), offset_ + size));
+        // Growing has just brought the new bytes into the cache.
+        const bool grows = into_->flat.size() < offset_ + size;
+        if (grows) {
+            into_->flat.resize(offset_ + size);
+        }
         std::byte* const to = &into_->flat[std::exchange(offset_, offset_ + size)];
-        if (size < piece_bytes) {
+        if (grows || size < piece_bytes) {
             std::memcpy(to, data, size);
             return;
         }

@@ -11,7 +11,8 @@ namespace isostep {
 class Selection {
 public:
     /// The indices below `size` for which `wanted(index)` holds, in an order that depends on
-    /// timing. They last until the next call.
+    /// timing. The list is the caller's to change, until
+    /// the next call reuses it.
     template <class Wanted>
     std::vector<std::uint32_t>& select(const Workers& workers, std::size_t size,
                                        const Wanted& wanted) {

@@ -128,8 +128,8 @@ private:
 };
 
 /// Empties each worker's list. Each keeps room for all that they held together, so a tick like this
-/// one allocates nothing however its work falls among them. Only the room that a flood took, such
-/// as a large world's first tick, is given back.
+/// one allocates nothing however its work falls among them. A flood, such as a large world's first
+/// tick, is not provided for, and the room that it took is given back.
 template <class T, class PerWorker>
 void clear_each(std::vector<PerWorker>& by_worker, std::vector<T> PerWorker::* list) {
     constexpr std::size_t flood = (std::size_t{4} << 20U) / sizeof(T);
@@ -143,7 +143,7 @@ void clear_each(std::vector<PerWorker>& by_worker, std::vector<T> PerWorker::* l
         if (items.capacity() > std::max(flood, 16 * total)) {
             items = std::vector<T>();
         }
-        if (items.capacity() < total) {
+        if (items.capacity() < total && total <= flood) {
             items.reserve(total + total / 4);
         }
     }

@@ -129,6 +129,27 @@ TEST(PackedTree, FindsWhatAPlainSearchFindsAsLeavesMoveAndAreSorted) {
     }
 }
 
+TEST(PackedTree, LosesNoMoveWhenThreadsMoveNeighbouringLeaves) {
+    PackedTree tree;
+    for (std::uint32_t leaf = 0; leaf < block_size; ++leaf) {
+        tree.insert({}, leaf);
+    }
+    ThreadPool pool(block_size);
+    std::array<std::uint32_t, block_size> lost{};
+    Workers(&pool).for_ranges(
+        block_size, 1, [&](std::uint32_t leaf, auto /*end*/, auto /*worker*/) {
+            // Volatile, so that it is read from memory each time.
+            const volatile float* const x =
+                reinterpret_cast<const float*>(tree.leaf_blocks().data()) + leaf;
+            for (int round = 1; round <= 200'000; ++round) {
+                const auto place = static_cast<float>(round);
+                lost[leaf] += *x == place - 1 ? 0 : 1;
+                tree.move(leaf, {{place, 0, 0}, {place, 1, 1}});
+            }
+        });
+    EXPECT_EQ(lost, (std::array<std::uint32_t, block_size>{}));
+}
+
 TEST(PackedTree, AsksToBeSortedWhenFilledAtRandomAndIsThenQuickToSearch) {
     Dice dice(6);
     PackedTree tree;

@@ -61,6 +61,63 @@ TEST(Rollback, ItUndoesSpawnsDeletionsAndChangesAndGivesTheSameIdsAgain) {
     }
 }
 
+/// A stack and a row of hinged balls that never sleep, so no contact or joint comes or goes. A
+/// restore then keeps the solver's plan.
+Scene steady_scene(std::uint32_t cubes) {
+    Scene scene{.settings = earth, .bodies = stack(cubes)};
+    scene.settings.can_sleep = false;
+    for (BodyId id = 11; id <= 13; ++id) {
+        scene.bodies.push_back(ball(id, {2.0 * id, 9, 0}));
+        scene.joints.push_back({.id = id,
+                                .body_a = id == 11 ? ground_id : id - 1,
+                                .body_b = id,
+                                .kind = HingeJoint{},
+                                .anchor = Pose{{2.0 * id - 1, 9, 0}}});
+    }
+    return scene;
+}
+
+TEST(Rollback, ItUndoesAChangeThatAltersOnlyHowASteadyWorldIsSolved) {
+    World world = must(World::create(steady_scene(4)));
+    step(world, 20);
+    Save save;
+    world.save(save);
+    const std::vector<Hash> expected = record(world, 10);
+    const std::vector<Command> changes{
+        ChangeJoint{.id = 12, .kind = HingeJoint{.motor = Motor{1, 1e5F}}},
+        ChangeJoint{.id = 12, .kind = BallJoint{}},
+        ChangeBody{.id = 12, .type = BodyType::kinematic},
+        ChangeBody{.id = 2, .type = BodyType::kinematic},
+        ChangeBody{.id = 2, .locks = MotionLocks{.angular_x = true}},
+        ChangeShape{.body_id = 3, .restitution = 0.5F}};
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        world.restore(save);
+        command(world, {changes[i]});
+        step(world, 3);
+        world.restore(save);
+        EXPECT_TRUE(same_run(record(world, 10), expected)) << "change " << i;
+    }
+    ThreadPool pool(3);
+    world.save(save);
+    const std::vector<Hash> later = record(world, 10);
+    ASSERT_TRUE(world.set_execution({.tasks = &pool, .simd = Simd::scalar}).ok());
+    world.restore(save);
+    EXPECT_TRUE(same_run(record(world, 10), later));
+}
+
+TEST(Rollback, ASteadyWorldTakesOnTheSaveOfAnotherWithAsManyChangesBehindIt) {
+    Scene other = steady_scene(4);
+    other.joints.back().body_a = 11;
+    World source = must(World::create(steady_scene(4)));
+    World world = must(World::create(other));
+    step(source, 5);
+    step(world, 5);
+    Save save;
+    source.save(save);
+    world.restore(save);
+    EXPECT_TRUE(same_run(record(world, 10), record(source, 10)));
+}
+
 TEST(Rollback, ManySavesCanBeHeldAndRestoredInAnyOrder) {
     World world = must(World::create(bench::mixed_pile(20, 5)));
     std::array<Save, 7> saves;

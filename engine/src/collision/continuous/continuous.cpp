@@ -1,7 +1,6 @@
 #include "collision/continuous.hpp"
 
 #include "collision/continuous/lists.hpp"
-#include "math/lanes/four.hpp"
 #include "simulation.hpp"
 #include "tasks/prefetch.hpp"
 
@@ -13,6 +12,8 @@ using continuous::has_bullet_shape;
 using continuous::Lists;
 
 constexpr std::uint32_t bodies_per_task = 256;
+/// So few are still in the cache when they have been measured.
+constexpr std::uint32_t bodies_per_batch = 8;
 
 void list_if_fast(const State& state, std::uint32_t index, Course& course, Lists::Found& found) {
     const Body& body = state.bodies.awake()[index];
@@ -31,19 +32,16 @@ void list_fast_bodies(Simulation& simulation) {
     lists.by_worker.resize(simulation.workers.count());
     simulation.workers.for_ranges(
         lists.courses.size(), bodies_per_task, [&](auto begin, auto end, auto worker) {
-            four::for_each_block(begin, end, [&](const auto& index_of) {
-                const std::uint32_t first = index_of(0);
-                const std::uint32_t count = index_of(3) + 1 - first;
-                for (std::uint32_t index = first; index < first + count; ++index) {
-                    prefetch(item_ahead(state.bodies.awake(), index));
-                    prefetch(item_ahead(lists.courses, index));
-                }
+            for (std::uint32_t first = begin; first < end; first += bodies_per_batch) {
+                const std::uint32_t count = std::min(bodies_per_batch, end - first);
                 measure(std::span(lists.courses).subspan(first, count),
                         state.bodies.awake().subspan(first, count), state.tick_seconds());
                 for (std::uint32_t index = first; index < first + count; ++index) {
+                    prefetch(item_ahead(state.bodies.awake(), index + bodies_per_batch));
+                    prefetch(item_ahead(lists.courses, index + bodies_per_batch));
                     list_if_fast(state, index, lists.courses[index], lists.by_worker[worker]);
                 }
-            });
+            }
         });
     lists.fast.clear();
     lists.bullets.clear();

@@ -4,11 +4,13 @@
 #include "collision/poses.hpp"
 #include "dynamics/loads.hpp"
 #include "math/lanes/four.hpp"
-#include "math/lanes/quads.hpp"
+#include "state/body_lanes.hpp"
 #include "tuning.hpp"
 
 namespace isostep::continuous {
 namespace {
+
+static_assert(offsetof(Course, bulge) == offsetof(Course, step) + 7 * sizeof(float));
 
 constexpr Course at_rest;
 
@@ -74,9 +76,7 @@ Course course_from(const Body& body, const State& state) {
             xyz(F::gather([&](unsigned l) { return &body(l)->center_of_mass; }));
         const Vector3<F> spin =
             xyz(F::gather([&](unsigned l) { return &body(l)->angular_velocity; }));
-        const Quad<F> sizes = F::gather([&](unsigned l) { return &body(l)->inverse_mass; });
-        const F reach = sizes.y;
-        const F thickness = sizes.w;
+        const BodySizes<F> sizes = gather_sizes<F>(body);
 
         const Vector3<F> step = xyz(F::gather([&](unsigned l) { return &moves[l]; })) +
                                 (rotate(last, center) - rotate(first, center));
@@ -87,8 +87,7 @@ Course course_from(const Body& body, const State& state) {
         const four::Mask wild = length_squared(spin) * F(tick_s) * F(tick_s) > F(pi * pi);
         const F angle = select(wild, F(pi), F(2.0F) * sqrt(square) * (F(1.0F) + F(0.6F) * square));
         const Vector3<F> turn = vector_part(change) * select(change.w < F(0.0F), F(-2.0F), F(2.0F));
-        // A surface advances only as far as it slopes from a ball about the centre.
-        const F bulge = angle * sqrt(max(reach * reach - thickness * thickness, F(0.0F)));
+        const F bulge = angle * sqrt(max(sizes.lever_squared(), F(0.0F)));
         F::scatter([&](unsigned l) { return &course(l)->step; }, quad(step, turn.x));
         F::scatter([&](unsigned l) { return &course(l)->turn.y; }, {turn.y, turn.z, angle, bulge});
     });

@@ -14,31 +14,32 @@ void find_encounters(Simulation& simulation, FunctionRef<bool(const Proxy&)> wat
     lists.encounters.clear();
 
     lists.tree.clear();
-    bool any = false;
+
     for (std::uint32_t index = 0; index < proxies.size(); ++index) {
         if (watched(proxies[index])) {
             const Slot proxy = state.proxies.awake_slot(index);
             lists.tree.insert(enclosing(courses.swept_box(proxy).bounds()), proxy);
-            any = true;
         }
     }
 
+    if (lists.tree.payloads().empty()) {
+        return;
+    }
     lists.tree.sort(simulation.workers, lists.tree_items);
 
-    simulation.workers.for_ranges(
-        any ? proxies.size() : 0, 256, [&](auto begin, auto end, auto worker) {
-            for (std::uint32_t index = begin; index < end; ++index) {
-                const Slot second = state.proxies.awake_slot(index);
-                const SweptBox swept = courses.swept_box(second);
-                lists.tree.for_each_overlap(enclosing(swept.bounds()), [&](Slot first) {
-                    const SweptBox other = courses.swept_box(first);
-                    if (swept.meets(other.bounds()) && other.meets(swept.bounds()) &&
-                        wanted(first, second)) {
-                        lists.by_worker[worker].encounters.push_back({first, second});
-                    }
-                });
-            }
-        });
+    simulation.workers.for_ranges(proxies.size(), 256, [&](auto begin, auto end, auto worker) {
+        for (std::uint32_t index = begin; index < end; ++index) {
+            const Slot second = state.proxies.awake_slot(index);
+            const SweptBox swept = courses.swept_box(second);
+            lists.tree.for_each_overlap(enclosing(swept.bounds()), [&](Slot first) {
+                const SweptBox other = courses.swept_box(first);
+                if (swept.meets(other.bounds()) && other.meets(swept.bounds()) &&
+                    wanted(first, second)) {
+                    lists.by_worker[worker].encounters.push_back({first, second});
+                }
+            });
+        }
+    });
     drain_into(lists.encounters, lists.by_worker, &Lists::Found::encounters);
 }
 

@@ -50,12 +50,12 @@ public:
     }
 
 private:
+    /// The patches keep the least gap of all that is clear. Which way it goes is hard to predict,
+    /// so there is no branch.
     [[nodiscard]] bool is_clear(float gap) const {
-        if (gap > test_->margin) {
-            patches_->note_gap(gap);
-            return true;
-        }
-        return false;
+        const bool clear = gap > test_->margin;
+        patches_->note_gap(std::array{far, gap}[clear ? 1 : 0]);
+        return clear;
     }
 
     void select(const Branches& branches, Pending& pending) const {
@@ -65,7 +65,8 @@ private:
         std::uint32_t near = bits_of(branches.used() & ~clear);
 
         // The shape's own outline seldom clears a box that is larger than it.
-        const auto& [lower, upper] = static_cast<const BoxBlock&>(branches);
+        const VectorBlock& lower = branches.lower;
+        const VectorBlock& upper = branches.upper;
         const VectorBlock half{(upper.x - lower.x) * (weights_.x / 2),
                                (upper.y - lower.y) * (weights_.y / 2),
                                (upper.z - lower.z) * (weights_.z / 2)};
@@ -74,9 +75,7 @@ private:
                          const Vec3 middle =
                              scaled(lower.get(slot) + upper.get(slot), factors_ * 0.5F) - position_;
                          const float gap = collider_->gap_to(middle, half.get(slot)) - rounding_;
-                         const bool apart = gap > test_->margin;
-                         patches_->note_gap(std::array{far, gap}[apart ? 1 : 0]);
-                         near &= ~((apart ? 1U : 0U) << slot);
+                         near &= ~((is_clear(gap) ? 1U : 0U) << slot);
                      });
         branches.follow(near, pending);
     }

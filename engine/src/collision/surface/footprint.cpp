@@ -46,7 +46,6 @@ TrianglePolytope::TrianglePolytope(const LocalTriangle& triangle)
     : vertices_(triangle.corners), edges_(triangle_edges) {
     for (std::size_t slot = 0; slot < block_size; ++slot) {
         const float side = slot == 0 ? 1 : -1;
-
         planes_.normals.set(slot, triangle.plane.normal * side);
         planes_.offsets[slot] = triangle.plane.offset * side;
     }

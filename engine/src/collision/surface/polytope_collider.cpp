@@ -196,7 +196,6 @@ void PolytopeCollider::add_footprint(const Meeting& meeting, bool forced, float 
 /// nothing.
 bool PolytopeCollider::is_underfoot(const Meeting& meeting, const Vec3& point) const {
     const LocalTriangle& riser = *meeting.triangle;
-
     if (!meeting.near->sharp || greatest(riser.sides.heights_of(point)) <= -graze_) {
         return false;
     }

@@ -17,7 +17,7 @@
 namespace isostep {
 
 inline constexpr std::uint32_t max_lane_width = 8;
-/// How many bundles of contacts a pass fetches ahead. There is room for that many after the last.
+/// How many bundles a pass fetches ahead. There is room for that many after the last.
 inline constexpr std::uint32_t bundles_ahead = 2;
 
 /// A body's velocity, or how far it has moved and turned from its expected pose.
