@@ -68,6 +68,7 @@ isostep_add_library(engine
   src/dynamics/sleep.cpp
   src/dynamics/solver.cpp
   src/event_log.cpp
+  src/math/public_math.cpp
   src/math/trigonometry.cpp
   src/queries/closest_point.cpp
   src/queries/hit_list.cpp
@@ -78,6 +79,8 @@ isostep_add_library(engine
   src/queries/ray_cast.cpp
   src/queries/search.cpp
   src/queries/shape_cast.cpp
+  src/rules/game.cpp
+  src/rules/referee.cpp
   src/script.cpp
   src/snapshot/contents.cpp
   src/snapshot/rebuild.cpp

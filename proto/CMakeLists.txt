@@ -30,8 +30,9 @@ function(isostep_add_protos target)
   target_include_directories(isostep_${target} SYSTEM PUBLIC ${out})
 endfunction()
 
-isostep_add_protos(proto vectors material geometry assets body joint seat settings commands frame
-  events scene queries profile snapshot clock selections play_service world_service audit_service)
+isostep_add_protos(proto vectors material geometry assets body joint controller seat game
+  settings commands frame events scene queries profile snapshot clock selections
+  play_service world_service audit_service)
 target_link_libraries(isostep_proto PUBLIC protobuf::libprotobuf)
 
 isostep_add_protos(proto_grpc GRPC play_service world_service audit_service)

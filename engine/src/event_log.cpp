@@ -59,6 +59,7 @@ void EventLog::end_stage() {
 
 void EventLog::clear() {
     events_.clear();
+    game_events_.clear();
     sorted_ = 0;
     ended_ = false;
 }

@@ -13,15 +13,19 @@ class EventLog {
 public:
     [[nodiscard]] const std::vector<Event>& events() const { return events_; }
 
+    [[nodiscard]] const std::vector<GameEvent>& game_events() const { return game_events_; }
+
     /// Before a batch or a step. It drops the events of a tick that has ended.
     void begin_stage();
     void add(const Event& event) { events_.push_back(event); }
+    void emit(const GameEvent& event) { game_events_.push_back(event); }
     void end_stage();
     void end_tick() { ended_ = true; }
     void clear();
 
 private:
     std::vector<Event> events_;
+    std::vector<GameEvent> game_events_;
     std::size_t sorted_ = 0;
     bool ended_ = false;
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <span>
 
 #include "assets/asset.hpp"
 #include "isostep/scene.hpp"
@@ -44,11 +45,11 @@ void replace_names(std::vector<ScriptEntry>& entries, const std::vector<AssetDef
     }
 }
 
-}  // namespace
-
-std::vector<AssetId> assets_named_by(const Frame& frame) {
+/// Each once, in id order.
+std::vector<AssetId> named_by(std::span<const Batch> batches) {
     std::vector<AssetId> ids;
-    for (const Batch& batch : frame.batches) {
+
+    for (const Batch& batch : batches) {
         for_each_named_asset(batch.commands, [&](const AssetId& id) {
             // What is no id fails its batch, on every peer alike.
             if (parse_asset_id(id)) {
@@ -60,6 +61,12 @@ std::vector<AssetId> assets_named_by(const Frame& frame) {
     ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
     return ids;
 }
+
+}  // namespace
+
+// The rules' commands name only what the world's shapes use.
+std::vector<AssetId> assets_named_by(const Frame& frame) { return named_by(frame.batches); }
+std::vector<AssetId> assets_named_by(const Batch& batch) { return named_by({&batch, 1}); }
 
 Script::Script(std::vector<ScriptEntry> entries, const std::vector<AssetDef>& assets)
     : entries_(std::move(entries)), by_tick_(entries_.size()) {

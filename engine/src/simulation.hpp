@@ -38,6 +38,12 @@ struct Simulation {
     /// Held for the scene's script, in id order.
     AssetHandles scene_assets;
 
+    const Rules* rules = nullptr;
+    /// `rules->id()`, which would allocate on each call.
+    RulesId rules_id;
+    /// Not ok once the rules have failed.
+    Status rules_failure;
+
     EventLog events;
     Profile profile;
     Stopwatch stopwatch;
@@ -81,6 +87,7 @@ struct Simulation {
             graph_changed();
         }
         events.clear();
+        rules_failure = {};
     }
 
     [[nodiscard]] AssetSources asset_sources() const {

@@ -4,6 +4,7 @@
 
 #include "commands/editor.hpp"
 #include "commands/seating.hpp"
+#include "rules/referee.hpp"
 #include "simulation.hpp"
 #include "state/field_check.hpp"
 
@@ -87,6 +88,8 @@ Status World::set_execution(const Execution& execution) {
     simulation_->stopwatch = Stopwatch(execution.now_ns);
     simulation_->schedule.current = false;
     simulation_->solver = {};
+    simulation_->rules = execution.rules;
+    simulation_->rules_id = execution.rules != nullptr ? execution.rules->id() : RulesId{};
     return {};
 }
 
@@ -94,25 +97,35 @@ Result<TickResult> World::advance(const Frame& frame) {
     const FloatEnvironment environment;
     Simulation& simulation = *simulation_;
     const Result<AssetHandles> assets = hold_assets(simulation, frame);
-    if (Status refusal =
-            first_failure({status(), check_frame(simulation.state, frame), assets.status()});
+    if (Status refusal = first_failure({status(), check_frame(simulation.state, frame),
+                                        check_rules(*this, frame), assets.status()});
         !refusal.ok()) {
         return refusal;
     }
     simulation.stopwatch.start();
     simulation.profile = {};
     simulation.events.begin_stage();
-    seat_players(simulation.state, frame);
+    Referee referee(*this, frame);
+    seat_players(*this, frame);
     TickResult result;
     for (const Batch& batch : frame.batches) {
         result.batches.push_back(apply(batch));
     }
     if (status().ok()) {
+        simulation.rules_failure = referee.before_step();
+    }
+    if (status().ok()) {
         isostep::step(simulation);
     }
     simulation.events.end_stage();
+    if (status().ok()) {
+        simulation.rules_failure = referee.after_step();
+    }
+    simulation.stopwatch.charge(&PhaseTimes::commands_ns);
     simulation.events.end_tick();
     result.events = simulation.events.events();
+    result.game_events = simulation.events.game_events();
+    result.rule_commands = referee.take_commands();
     simulation.profile.times = simulation.stopwatch.times();
     count_entities(simulation.state, simulation.profile.counters);
     return unless_failed(*this, std::move(result));
@@ -132,7 +145,7 @@ Result<CreatedIds> World::apply(const Batch& batch) {
 
 Status World::status() const {
     if (!simulation_->state.has_too_many_pairs()) {
-        return {};
+        return simulation_->rules_failure;
     }
     return {Code::resource_exhausted, "",
             "more than " + std::to_string(simulation_->state.pair_limit()) +

@@ -5,6 +5,7 @@
 #include "collision/contact_points.hpp"
 #include "isostep/world.hpp"
 #include "simulation.hpp"
+#include "state/by_key.hpp"
 #include "state/hash_tree.hpp"
 #include "state/joints.hpp"
 
@@ -56,6 +57,12 @@ Tick World::tick() const { return simulation_->state.header.tick; }
 
 const Settings& World::settings() const { return simulation_->state.header.settings; }
 
+const GameState& World::game() const { return *simulation_->state.game; }
+
+bool World::runs_rules() const {
+    return !game().rules.name.empty() && game().rules == simulation_->rules_id;
+}
+
 std::size_t World::body_count() const { return simulation_->state.bodies.size(); }
 
 std::size_t World::awake_body_count() const { return simulation_->state.bodies.awake().size(); }
@@ -86,6 +93,19 @@ std::vector<BodyState> World::bodies() const {
               [](const BodyState& a, const BodyState& b) { return a.id < b.id; });
     return all;
 }
+
+std::vector<BodyPose> World::awake_poses() const {
+    std::vector<BodyPose> poses;
+    poses.reserve(awake_body_count());
+    for (const Body& body : simulation_->state.bodies.awake()) {
+        poses.push_back({body.id, body.position, body.rotation});
+    }
+    std::sort(poses.begin(), poses.end(),
+              [](const BodyPose& a, const BodyPose& b) { return a.id < b.id; });
+    return poses;
+}
+
+const SeatState* World::seat(SeatId id) const { return find_by_key(seats(), id); }
 
 const std::vector<SeatState>& World::seats() const { return simulation_->state.seats; }
 
@@ -150,6 +170,10 @@ AssetHandles World::assets() const {
 }
 
 const std::vector<Event>& World::events() const { return simulation_->events.events(); }
+
+const std::vector<GameEvent>& World::game_events() const {
+    return simulation_->events.game_events();
+}
 
 const Profile& World::profile() const { return simulation_->profile; }
 

@@ -146,6 +146,13 @@ struct BodyState {
     }
 };
 
+/// All that is needed to draw a body.
+struct BodyPose {
+    BodyId id = 0;
+    Position position{};
+    Quat rotation{};
+};
+
 struct MassProperties {
     float mass = 0;         ///< kg
     Vec3 center_of_mass{};  ///< Within the body, m.

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "isostep/assets.hpp"
+#include "isostep/game_state.hpp"
 #include "isostep/joint.hpp"
-#include "isostep/seat.hpp"
 #include "isostep/settings.hpp"
 
 namespace isostep {
@@ -261,12 +261,58 @@ struct DestroySeat {
     static constexpr auto fields() { return FieldList{field(1, "id", &DestroySeat::id)}; }
 };
 
-/// One of the actions above. A `BodyDef`, a `SeatDef` or a `JointDef` creates what it describes.
+/// Creates an enabled copy of a body, with its name, shapes and velocity but not its joints.
+struct CopyBody {
+    BodyId template_body_id = 0;
+    /// Of the copy. 0 asks the world to assign one.
+    BodyId id = 0;
+    std::optional<Position> position{};
+    std::optional<Quat> rotation{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "template_body_id", &CopyBody::template_body_id),
+                         field(2, "id", &CopyBody::id),
+                         field(3, "position", &CopyBody::position, allowed::position),
+                         field(4, "rotation", &CopyBody::rotation)};
+    }
+};
+
+/// Replaces a seat's input in the tick whose frame or rules give this.
+struct SetInput {
+    SeatId seat_id = 0;
+    Input input{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "seat_id", &SetInput::seat_id),
+                         field(2, "input", &SetInput::input)};
+    }
+};
+
+struct SetGameData {
+    std::string data{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "data", &SetGameData::data, allowed::game_data)};
+    }
+};
+
+/// Ends the match with this tick. Only the first result stands.
+struct Finish {
+    std::string result{};
+
+    static constexpr auto fields() {
+        return FieldList{field(1, "result", &Finish::result, allowed::game_data)};
+    }
+};
+
+/// One of the actions above. A `BodyDef`, a `SeatDef` or a `JointDef` creates what it describes,
+/// and a `GameEvent` is emitted.
 struct Command {
     using Action = std::variant<std::monostate, BodyDef, DestroyBody, TeleportBody, SetVelocity,
                                 SetKinematicTarget, ApplyForce, ApplyTorque, ApplyImpulse,
                                 ChangeBody, ChangeShape, ChangeSettings, SeatDef, ChangeSeat,
-                                DestroySeat, JointDef, ChangeJoint, DestroyJoint, Explode>;
+                                DestroySeat, JointDef, ChangeJoint, DestroyJoint, Explode, CopyBody,
+                                SetInput, SetGameData, GameEvent, Finish>;
     Action action;
 
     Command() = default;
@@ -279,7 +325,8 @@ struct Command {
                                 "set_velocity", "set_kinematic_target", "apply_force",
                                 "apply_torque", "apply_impulse", "change_body", "change_shape",
                                 "change_settings", "create_seat", "change_seat", "destroy_seat",
-                                "create_joint", "change_joint", "destroy_joint", "explode")};
+                                "create_joint", "change_joint", "destroy_joint", "explode",
+                                "copy_body", "set_input", "set_game_data", "emit_event", "finish")};
     }
 };
 

@@ -9,12 +9,13 @@
 namespace isostep {
 
 /// Names the numerics. Peers agree on hashes only if they agree on this.
-inline constexpr std::uint32_t simulation_version = 3;
+inline constexpr std::uint32_t simulation_version = 4;
 
 using Hash = std::uint64_t;
 
-/// A kind of entity. Seats, joints and their loads are found by their own id, the header by 0, and
-/// the rest by a body's id: for a pair, a contact or an overlap, the lower of the two.
+/// A kind of entity. Seats, joints and their loads are found by their own id, the header and the
+/// game by 0, and the rest by a body's id: for a pair, a contact or an overlap, the lower of the
+/// two.
 enum class Section : std::uint8_t {
     header,  ///< The tick, the settings and the id counters.
     bodies,
@@ -28,8 +29,9 @@ enum class Section : std::uint8_t {
     joints,
     joint_loads,  ///< The impulses that the joints bear.
     overlaps,     ///< Shapes that are inside a sensor.
+    game,         ///< The rules' name, the game data and the result.
 };
-inline constexpr std::size_t section_count = 12;
+inline constexpr std::size_t section_count = 13;
 
 /// The ids from `first` to `last`, both included.
 struct IdRange {

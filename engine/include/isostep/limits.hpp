@@ -16,6 +16,16 @@ inline constexpr std::size_t max_shapes_per_batch = 262'144;
 inline constexpr std::size_t max_name_bytes = 1024;
 inline constexpr std::size_t max_seats = 1024;
 inline constexpr std::size_t max_input_data_bytes = 32;
+inline constexpr std::size_t max_player_id_bytes = 128;
+inline constexpr std::size_t max_seat_data_bytes = 1024;
+inline constexpr std::size_t max_rules_name_bytes = 128;
+/// Of a world's game data, and again of its result.
+inline constexpr std::size_t max_game_data_bytes = std::size_t{256} << 10U;
+/// Of a game message, or a game event.
+inline constexpr std::size_t max_game_message_bytes = 1024;
+inline constexpr std::size_t max_messages_per_frame = 4096;
+/// That the rules issue before one step, and again after it.
+inline constexpr std::size_t max_rule_batches = 65'536;
 inline constexpr std::size_t max_commands_per_batch = 65'536;
 inline constexpr std::size_t max_batches_per_frame = 4096;
 inline constexpr std::size_t max_script_entries = 1'000'000;

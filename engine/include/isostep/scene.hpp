@@ -30,6 +30,10 @@ struct Scene {
     std::vector<ScriptEntry> script{};
     /// Geometry that the shapes of the bodies and of the script use by its name or id.
     std::vector<AssetDef> assets{};
+    /// The name of the game's rules, if it has any. `Execution::rules` must be those.
+    std::string rules{};
+    /// The first `GameState::data`.
+    std::string game_data{};
 
     static constexpr auto fields() {
         return FieldList{field(1, "settings", &Scene::settings),
@@ -37,7 +41,9 @@ struct Scene {
                          field(3, "seats", &Scene::seats, up_to(limits::max_seats)),
                          field(4, "script", &Scene::script, up_to(limits::max_script_entries)),
                          field(5, "joints", &Scene::joints, up_to(limits::max_joints)),
-                         field(6, "assets", &Scene::assets, up_to(limits::max_scene_assets))};
+                         field(6, "assets", &Scene::assets, up_to(limits::max_scene_assets)),
+                         field(7, "rules", &Scene::rules, up_to(limits::max_rules_name_bytes)),
+                         field(8, "game_data", &Scene::game_data, allowed::game_data)};
     }
 };
 

@@ -1,10 +1,9 @@
-// Seats, the controllers through which they drive bodies, and a player's input.
+// Seats, and a player's input.
 #pragma once
 
 #include <string>
-#include <variant>
 
-#include "isostep/body.hpp"
+#include "isostep/controller.hpp"
 
 namespace isostep {
 
@@ -29,6 +28,8 @@ struct Input {
     /// The game's own bytes.
     std::string data{};
 
+    bool operator==(const Input& other) const = default;
+
     static constexpr auto fields() {
         return FieldList{field(1, "move_x", &Input::move_x, plus_minus(axis_max)),
                          field(2, "move_y", &Input::move_y, plus_minus(axis_max)),
@@ -40,25 +41,27 @@ struct Input {
     }
 };
 
-/// Turns the move axes by the view's yaw, cuts them to unit length, and pushes and rolls the body
-/// that way.
-struct ForceController {
-    /// On the centre of mass at full deflection, N.
-    float force = 0;
-    /// At full deflection, about the level axis that rolls a ball toward the move, N m.
-    float torque = 0;
+/// Gives each player who joins a seat without a body a copy of a template.
+struct Spawn {
+    /// Usually a disabled body. It must be dynamic; if it is gone or no longer so, nothing spawns.
+    BodyId template_body_id = 0;
+    Position position{};
+    Quat rotation{};
+    /// The body stays when its player leaves, and the next takes it over.
+    bool keep_body = false;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "force", &ForceController::force, allowed::load),
-                         field(2, "torque", &ForceController::torque, allowed::load)};
+        return FieldList{field(1, "template_body_id", &Spawn::template_body_id),
+                         field(2, "position", &Spawn::position, allowed::position),
+                         field(3, "rotation", &Spawn::rotation),
+                         field(4, "keep_body", &Spawn::keep_body)};
     }
 };
 
-struct Controller {
-    std::variant<std::monostate, ForceController> kind{};
-
-    static constexpr auto fields() { return FieldList{one_of(1, &Controller::kind, "force")}; }
-};
+namespace allowed {
+inline constexpr Allowed player_id = up_to(limits::max_player_id_bytes);
+inline constexpr Allowed seat_data = bytes_up_to(limits::max_seat_data_bytes);
+}  // namespace allowed
 
 struct SeatDef {
     SeatId id = 0;
@@ -66,10 +69,19 @@ struct SeatDef {
     BodyId body_id = 0;
     /// Without one, the seat's input is state and moves nothing.
     std::optional<Controller> controller{};
+    std::optional<Spawn> spawn{};
+    /// Reserves the seat for this player.
+    std::string player_id{};
+    /// The game's own bytes, such as a team and a loadout.
+    std::string data{};
 
     static constexpr auto fields() {
-        return FieldList{field(1, "id", &SeatDef::id), field(2, "body_id", &SeatDef::body_id),
-                         field(3, "controller", &SeatDef::controller)};
+        return FieldList{field(1, "id", &SeatDef::id),
+                         field(2, "body_id", &SeatDef::body_id),
+                         field(3, "controller", &SeatDef::controller),
+                         field(4, "spawn", &SeatDef::spawn),
+                         field(5, "player_id", &SeatDef::player_id, allowed::player_id),
+                         field(6, "data", &SeatDef::data, allowed::seat_data)};
     }
 };
 
@@ -82,12 +94,27 @@ struct SeatState {
     bool occupied = false;
     /// The input of the last tick.
     Input input{};
+    std::optional<Spawn> spawn{};
+    /// Who is in the seat, or is expected there. It may be empty.
+    std::string player_id{};
+    std::string data{};
+    /// Only `player_id` may take it.
+    bool reserved = false;
+    /// It is occupied, but its player has lost the connection and may come back.
+    bool dropped = false;
 
     static constexpr auto fields() {
-        return FieldList{field(1, "id", &SeatState::id), field(2, "body_id", &SeatState::body_id),
-                         field(3, "controller", &SeatState::controller),
-                         field(4, "occupied", &SeatState::occupied),
-                         field(5, "input", &SeatState::input)};
+        using R = SeatState;
+        return FieldList{field(1, "id", &R::id),
+                         field(2, "body_id", &R::body_id),
+                         field(3, "controller", &R::controller),
+                         field(4, "occupied", &R::occupied),
+                         field(5, "input", &R::input),
+                         field(6, "spawn", &R::spawn),
+                         field(7, "player_id", &R::player_id, allowed::player_id),
+                         field(8, "data", &R::data, allowed::seat_data),
+                         field(9, "reserved", &R::reserved),
+                         field(10, "dropped", &R::dropped)};
     }
 };
 

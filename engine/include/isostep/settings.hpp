@@ -49,6 +49,8 @@ struct Settings {
     bool contact_events = true;
     /// Shapes that meet faster than this report a hit. Absent, it is 1 m/s.
     std::optional<float> hit_speed{};
+    /// Of the random numbers that a game's rules draw.
+    std::uint64_t seed = 0;
 
     static constexpr auto fields() {
         return FieldList{
@@ -60,7 +62,8 @@ struct Settings {
                   between(limits::min_length_scale, limits::max_length_scale)),
             field(6, "bounds", &Settings::bounds),
             field(7, "contact_events", &Settings::contact_events),
-            field(8, "hit_speed", &Settings::hit_speed, allowed::speed)};
+            field(8, "hit_speed", &Settings::hit_speed, allowed::speed),
+            field(9, "seed", &Settings::seed)};
     }
 };
 

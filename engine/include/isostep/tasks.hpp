@@ -11,6 +11,7 @@
 namespace isostep {
 
 class AssetStore;
+class Rules;
 
 /// A borrowed callable that takes a task's index. Passing one allocates nothing.
 class TaskRef {
@@ -88,6 +89,8 @@ struct Execution {
     /// Reads a monotonic clock, for `World::profile`. isostep/steady_clock.hpp has one. Without
     /// one, every time there is 0.
     std::uint64_t (*now_ns)() = nullptr;
+    /// Borrowed likewise. Only a world whose scene names these rules runs them.
+    const Rules* rules = nullptr;
 };
 
 }  // namespace isostep

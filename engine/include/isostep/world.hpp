@@ -82,23 +82,33 @@ public:
     /// Those of the last tick, with those of `apply` since the tick before it. They are no state: a
     /// restore or a load leaves none.
     [[nodiscard]] const std::vector<Event>& events() const;
+    [[nodiscard]] const std::vector<GameEvent>& game_events() const;
     /// Of the last tick.
     [[nodiscard]] const Profile& profile() const;
 
-    /// A world fails when more shapes overlap than `limits::max_pairs` allows. That happens at the
-    /// same call on every peer, and leaves the call half done. From then on the world refuses
-    /// frames and batches with this status, and its hash means nothing, until `restore` or `load`.
+    /// A world fails when more shapes overlap than `limits::max_pairs` allows, or its rules throw.
+    /// That happens at the same call on every peer, and leaves the call half done. From then on the
+    /// world refuses frames and batches with this status, and its hash means nothing, until
+    /// `restore` or `load`.
     [[nodiscard]] Status status() const;
 
     [[nodiscard]] Tick tick() const;
     /// With `hit_speed` filled in.
     [[nodiscard]] const Settings& settings() const;
+    [[nodiscard]] const GameState& game() const;
+    /// Whether it has rules, and was given them. Without them it takes only frames that have their
+    /// commands.
+    [[nodiscard]] bool runs_rules() const;
     [[nodiscard]] std::size_t body_count() const;
     [[nodiscard]] std::size_t awake_body_count() const;
     [[nodiscard]] std::optional<BodyState> body(BodyId id) const;
     [[nodiscard]] std::optional<MassProperties> mass_properties(BodyId id) const;
     [[nodiscard]] std::optional<JointState> joint(JointId id) const;
+    /// Null if absent. It lasts until the world next changes.
+    [[nodiscard]] const SeatState* seat(SeatId id) const;
     // These lists are in id order.
+    /// It costs nothing for static and sleeping bodies.
+    [[nodiscard]] std::vector<BodyPose> awake_poses() const;
     [[nodiscard]] std::vector<BodyState> bodies() const;
     [[nodiscard]] std::vector<JointState> joints() const;
     [[nodiscard]] const std::vector<SeatState>& seats() const;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "isostep/rules.hpp"
 #include "simulation.hpp"
 #include "state/by_key.hpp"
 #include "state/field_check.hpp"
@@ -14,6 +15,8 @@ namespace {
 struct BodyOutline {
     BodyType type;
     std::size_t shape_count;
+    /// With the children of compounds.
+    std::size_t piece_count;
 };
 
 struct JointOutline {
@@ -57,15 +60,18 @@ struct IdSpace {
 
 class Admission {
 public:
-    Admission(const State& state, CreatedIds& ids)
+    Admission(const State& state, Plan& plan)
         : state_(state),
-          ids_(ids),
+          ids_(plan.ids),
+          next_count_(plan.shapes.counts.begin()),
+          new_shapes_(plan.shapes.pieces.size()),
           body_ids_{"body", limits::max_bodies, state.bodies.size(), state.header.next_body_id},
           seat_ids_{"seat", limits::max_seats, state.seats.size(), state.header.next_seat_id},
           joint_ids_{"joint", limits::max_joints, state.joints.size(), state.header.next_joint_id} {
     }
 
     void reserve(const BodyDef& body) { body_ids_.reserve(body.id); }
+    void reserve(const CopyBody& command) { body_ids_.reserve(command.id); }
     void reserve(const SeatDef& seat) { seat_ids_.reserve(seat.id); }
     void reserve(const JointDef& joint) { joint_ids_.reserve(joint.id); }
     template <class Other>
@@ -74,9 +80,25 @@ public:
     Status operator()(const BodyDef& body) {
         const auto id = body_ids_.claim(body.id, find_body(body.id).has_value());
         if (id.ok()) {
-            bodies_[ids_.emplace_back(*id)] = BodyOutline{body.type, body.shapes.size()};
+            bodies_[ids_.emplace_back(*id)] =
+                BodyOutline{body.type, body.shapes.size(), *next_count_++};
         }
         return id.status();
+    }
+
+    Status operator()(const CopyBody& command) {
+        const std::optional<BodyOutline> source = find_body(command.template_body_id);
+        if (!source) {
+            return body_ids_.unknown("template_body_id", command.template_body_id);
+        }
+        const auto id = body_ids_.claim(command.id, find_body(command.id).has_value());
+        if (!id.ok()) {
+            return id.status();
+        }
+        bodies_[ids_.emplace_back(*id)] = source;
+        new_shapes_ += source->piece_count;
+        return first_failure({check_new_shape_count(new_shapes_),
+                              check_shape_count(state_.shapes.size() + new_shapes_)});
     }
 
     Status operator()(const DestroyBody& command) {
@@ -97,7 +119,7 @@ public:
 
     Status operator()(const ChangeBody& command) {
         if (const std::optional<BodyOutline> body = find_body(command.id); body && command.type) {
-            bodies_[command.id] = BodyOutline{*command.type, body->shape_count};
+            bodies_[command.id] = BodyOutline{*command.type, body->shape_count, body->piece_count};
         }
         return need_body("id", command.id);
     }
@@ -149,7 +171,10 @@ public:
             return id.status();
         }
         seats_[ids_.emplace_back(*id)] = true;
-        return need_drivable(seat.body_id);
+        return first_failure(
+            {need_drivable(seat.body_id),
+             seat.spawn ? need_dynamic("spawn.template_body_id", seat.spawn->template_body_id)
+                        : Status{}});
     }
 
     Status operator()(const ChangeSeat& command) const {
@@ -166,6 +191,13 @@ public:
         return {};
     }
 
+    Status operator()(const SetInput& command) const {
+        return has_seat(command.seat_id) ? Status{} : seat_ids_.unknown("seat_id", command.seat_id);
+    }
+
+    Status operator()(const SetGameData& /*command*/) const { return {}; }
+    Status operator()(const GameEvent& /*command*/) const { return {}; }
+    Status operator()(const Finish& /*command*/) const { return {}; }
     Status operator()(const ChangeSettings& /*command*/) const { return {}; }
     Status operator()(const Explode& /*command*/) const { return {}; }
     /// Refused by the check of the values.
@@ -180,7 +212,8 @@ private:
         if (slot == none) {
             return std::nullopt;
         }
-        return BodyOutline{state_.bodies[slot].type, state_.bodies[slot].source_count};
+        const Body& body = state_.bodies[slot];
+        return BodyOutline{body.type, body.source_count, body.shape_count};
     }
 
     [[nodiscard]] std::optional<JointOutline> find_joint(JointId id) const {
@@ -247,6 +280,8 @@ private:
 
     const State& state_;
     CreatedIds& ids_;
+    std::vector<std::uint32_t>::const_iterator next_count_;
+    std::size_t new_shapes_;
     IdSpace body_ids_;
     IdSpace seat_ids_;
     IdSpace joint_ids_;
@@ -298,7 +333,7 @@ Result<Plan> admit(const Simulation& simulation, const Batch& batch) {
         !status.ok()) {
         return status;
     }
-    Admission admission(state, plan.ids);
+    Admission admission(state, plan);
     for (const Command& command : batch.commands) {
         std::visit([&](const auto& action) { admission.reserve(action); }, command.action);
     }
@@ -311,8 +346,13 @@ Result<Plan> admit(const Simulation& simulation, const Batch& batch) {
 Result<Plan> admit(const Simulation& simulation, const Scene& scene) {
     Plan plan;
     Cooker cooker(simulation.asset_sources());
-    Admission admission(simulation.state, plan.ids);
     Status status = check_values(scene, cooker, plan.shapes);
+    if (status.ok() && !scene.rules.empty() && scene.rules != simulation.rules_id.name) {
+        return Status{
+            Code::failed_precondition, "rules",
+            "are \"" + scene.rules + "\", and this program has " + to_string(simulation.rules_id)};
+    }
+    Admission admission(simulation.state, plan);
     const auto admit_list = [&](const auto& definitions, const char* name) {
         status = status.ok() ? admit_each(admission, definitions, name) : status;
     };

@@ -148,6 +148,31 @@ void create_body(Simulation& simulation, const BodyDef& def, BodyId id,
     simulation.graph_changed();
 }
 
+void copy_body(Simulation& simulation, const CopyBody& command, BodyId id) {
+    State& state = simulation.state;
+    const Slot source = state.body_slots.find(command.template_body_id);
+    BodyRecord record = static_cast<const BodyRecord&>(state.bodies[source]);
+    record.id = id;
+    update(record.position, command.position);
+    update(record.rotation, command.rotation);
+    record.force = record.torque = {};
+    record.sleep_time = 0;
+    record.disabled = false;
+    record.awake = can_move(record);
+    const Slot body =
+        add_body(state, record, std::string(state.names.text(state.bodies[source].name)));
+    Slot last = none;
+    for (Slot slot = state.bodies[source].first_shape; slot != none;
+         slot = state.shapes[slot].next) {
+        ShapeRecord shape = static_cast<const ShapeRecord&>(state.shapes[slot]);
+        shape.body_id = id;
+        last = add_shape(state, body, last, shape, state.assets.find(shape.asset_id), nullptr);
+    }
+    derive_from_mass(state, body);
+    arrive(simulation, body, Mark::created);
+    simulation.graph_changed();
+}
+
 void destroy_body(Simulation& simulation, BodyId id) {
     State& state = simulation.state;
     const Slot body = state.body_slots.find(id);

@@ -14,6 +14,7 @@ struct Simulation;
 
 void create_body(Simulation& simulation, const BodyDef& def, BodyId id,
                  std::span<const Piece> pieces);
+void copy_body(Simulation& simulation, const CopyBody& command, BodyId id);
 void destroy_body(Simulation& simulation, BodyId id);
 void teleport_body(Simulation& simulation, const TeleportBody& command);
 void change_body(Simulation& simulation, const ChangeBody& command);

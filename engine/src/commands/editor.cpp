@@ -30,6 +30,10 @@ public:
         pieces_ = pieces_.subspan(count);
     }
 
+    void operator()(const CopyBody& command) {
+        copy_body(simulation_, command, take_id(state_.header.next_body_id));
+    }
+
     void operator()(const DestroyBody& command) { destroy_body(simulation_, command.id); }
     void operator()(const TeleportBody& command) { teleport_body(simulation_, command); }
     void operator()(const ChangeBody& command) { change_body(simulation_, command); }
@@ -96,7 +100,13 @@ public:
 
     void operator()(const SeatDef& def) {
         const SeatId id = take_id(state_.header.next_seat_id);
-        state_.seats.insert(place_of_key(state_.seats, id), {id, def.body_id, def.controller});
+        state_.seats.insert(place_of_key(state_.seats, id), {.id = id,
+                                                             .body_id = def.body_id,
+                                                             .controller = def.controller,
+                                                             .spawn = def.spawn,
+                                                             .player_id = def.player_id,
+                                                             .data = def.data,
+                                                             .reserved = !def.player_id.empty()});
     }
 
     void operator()(const ChangeSeat& command) {
@@ -107,7 +117,28 @@ public:
 
     void operator()(const DestroySeat& command) { erase_by_key(state_.seats, command.id); }
 
+    void operator()(const SetInput& command) {
+        place_of_key(state_.seats, command.seat_id)->input = command.input;
+    }
+
+    void operator()(const SetGameData& command) {
+        const GameState& game = *state_.game;
+        set_game({game.rules, command.data, game.finished, game.result});
+    }
+
+    void operator()(const GameEvent& event) { simulation_.events.emit(event); }
+
+    void operator()(const Finish& command) {
+        if (const GameState& game = *state_.game; !game.finished) {
+            set_game({game.rules, game.data, true, command.result});
+        }
+    }
+
     void operator()(std::monostate /*unset*/) {}
+
+    void set_game(GameState game) {
+        state_.game = std::make_shared<const GameState>(std::move(game));
+    }
 
 private:
     std::uint32_t take_id(std::uint64_t& counter) {
@@ -152,6 +183,7 @@ void carry_out(Simulation& simulation, const Scene& scene, const Plan& plan) {
     simulation.scene_assets = plan.scene_assets;
 
     Editor editor(simulation, plan);
+    editor.set_game({scene.rules.empty() ? RulesId{} : simulation.rules_id, scene.game_data});
     std::for_each(scene.bodies.begin(), scene.bodies.end(), std::ref(editor));
     std::for_each(scene.joints.begin(), scene.joints.end(), std::ref(editor));
     std::for_each(scene.seats.begin(), scene.seats.end(), std::ref(editor));

@@ -1,4 +1,4 @@
-// The part of a frame that concerns seats: leaves, joins and inputs.
+// The part of a frame that concerns seats: who is in them, their bodies and their inputs.
 #pragma once
 
 #include "isostep/frame.hpp"
@@ -6,11 +6,12 @@
 namespace isostep {
 
 struct State;
+class World;
 
 /// Checks all of a frame but its batches' commands.
 Status check_frame(const State& state, const Frame& frame);
 
 /// For a frame that has passed its check.
-void seat_players(State& state, const Frame& frame);
+void seat_players(World& world, const Frame& frame);
 
 }  // namespace isostep

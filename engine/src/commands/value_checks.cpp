@@ -87,6 +87,15 @@ Status check_shape_count(std::size_t count) {
             "takes the world past its limit of " + std::to_string(limits::max_shapes) + " shapes"};
 }
 
+Status check_new_shape_count(std::size_t count) {
+    if (count <= limits::max_shapes_per_batch) {
+        return {};
+    }
+    return {Code::resource_exhausted, "",
+            "takes the batch past its limit of " + std::to_string(limits::max_shapes_per_batch) +
+                " new shapes"};
+}
+
 Status check_body(const BodyDef& body, Cooker& cooker, CookedShapes& cooked) {
     const std::size_t start = cooked.pieces.size();
     if (Status status = add_shapes(body, cooker, cooked.pieces); !status.ok()) {
@@ -122,13 +131,8 @@ Status check_values(const std::vector<Command>& commands, Cooker& cooker, Cooked
         return status.within("commands");
     }
     return check_each(commands, "commands", [&](const Command& command) {
-        Status each = check_command(command, cooker, cooked);
-        if (each.ok() && cooked.pieces.size() > limits::max_shapes_per_batch) {
-            return Status{Code::resource_exhausted, "",
-                          "takes the batch past its limit of " +
-                              std::to_string(limits::max_shapes_per_batch) + " new shapes"};
-        }
-        return each;
+        const Status each = check_command(command, cooker, cooked);
+        return each.ok() ? check_new_shape_count(cooked.pieces.size()) : each;
     });
 }
 

@@ -16,6 +16,8 @@ struct CookedShapes {
 
 /// Against `limits::max_shapes`.
 Status check_shape_count(std::size_t count);
+/// Of one batch.
+Status check_new_shape_count(std::size_t count);
 
 // These are for values whose field list has been checked.
 

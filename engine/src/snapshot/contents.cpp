@@ -24,7 +24,8 @@ SnapshotContents contents_of(const State& state, SnapshotAssets assets) {
                               .header = state.header,
                               .seats = state.seats,
                               .targets = state.targets,
-                              .pairs = {state.pairs.begin(), state.pairs.end()}};
+                              .pairs = {state.pairs.begin(), state.pairs.end()},
+                              .game = *state.game};
     for (const AssetHandle& asset : assets_of(state.assets.table())) {
         contents.assets.push_back(
             {asset->key, assets == SnapshotAssets::carried ? asset->bytes : ""});

@@ -31,6 +31,7 @@ struct SnapshotContents {
     std::vector<JointDef> joints{};
     std::vector<JointLoadRecord> joint_loads{};
     std::vector<OverlapRecord> overlaps{};
+    GameState game{};
     /// Of all the bytes before this field, which comes last.
     std::array<std::uint8_t, 8> checksum{};
 
@@ -60,6 +61,7 @@ struct SnapshotContents {
             field(14, "joints", &R::joints, up_to(limits::max_joints)),
             field(joint_loads_field, "joint_loads", &R::joint_loads, up_to(limits::max_joints)),
             field(16, "overlaps", &R::overlaps),
+            field(17, "game", &R::game),
             field(checksum_field, "checksum", &R::checksum)};
     }
 };

@@ -68,6 +68,7 @@ public:
         state_.header = contents_.header;
         state_.seats = contents_.seats;
         state_.targets = contents_.targets;
+        state_.game = std::make_shared<const GameState>(contents_.game);
         for (const std::size_t index : order(contents_.bodies.size())) {
             add(contents_.bodies[index]);
         }

@@ -49,6 +49,11 @@ public:
         } else if constexpr (std::is_same_v<T, std::string>) {
             pack(static_cast<std::uint32_t>(value.size()));
             append(value.data(), value.size());
+        } else if constexpr (IsList<T>) {
+            pack(static_cast<std::uint32_t>(value.size()));
+            for (const auto& element : value) {
+                pack(element);
+            }
         } else if constexpr (!std::is_same_v<T, std::monostate>) {
             static_assert(IsNumber<T> || IsArray<T>);
             append(&value, sizeof(value));
@@ -66,8 +71,8 @@ private:
         size_ += size;
     }
 
-    /// A name is the largest entity.
-    std::array<char, limits::max_name_bytes + 8> bytes_;
+    /// A seat is the largest entity, and the limits keep it well below this.
+    std::array<char, 8192> bytes_;
     std::size_t size_ = 0;
 };
 
@@ -103,6 +108,15 @@ Hash digest(const NameRecord& name) { return pack_and_hash(name, Section::names)
 Hash digest(const ShapeRecord& shape) { return pack_and_hash(shape, Section::shapes); }
 Hash digest(const SeatState& seat) { return pack_and_hash(seat, Section::seats); }
 Hash digest(const TargetRecord& target) { return pack_and_hash(target, Section::targets); }
+
+// Its bytes may be many, so each string stands as its own hash.
+Hash digest(const GameState& game) {
+    return pack_and_hash(
+        std::array<Hash, 5>{checksum(game.rules.name), game.rules.version, checksum(game.data),
+                            game.finished ? 1U : 0U, checksum(game.result)},
+        Section::game);
+}
+static_assert(field_list<GameState>.size == 4 && field_list<RulesId>.size == 2, "hash each field");
 
 Hash digest(const JointDef& joint) { return pack_and_hash(joint, Section::joints); }
 Hash digest(const OverlapRecord& overlap) { return pack_and_hash(overlap, Section::overlaps); }

@@ -10,6 +10,7 @@
 namespace isostep {
 
 Hash digest(const HeaderRecord& header);
+Hash digest(const GameState& game);
 Hash digest(const BodyRecord& body);
 Hash digest(const NameRecord& name);
 Hash digest(const ShapeRecord& shape);

@@ -68,12 +68,12 @@ private:
 }  // namespace
 
 Hash root_hash(const State& state, const Workers& workers) {
-    std::atomic<Hash> sum = digest(state.header) + sum_of(state.seats) + sum_of(state.targets) +
-                            state.names.total_digest() + state.bodies.resting_digest() +
-                            state.shapes.resting_digest() + state.proxies.resting_digest() +
-                            state.sleeping_contacts.resting_digest() +
-                            state.joints.resting_digest() + state.joint_loads.resting_digest() +
-                            state.overlaps.resting_digest();
+    std::atomic<Hash> sum =
+        digest(state.header) + digest(*state.game) + sum_of(state.seats) + sum_of(state.targets) +
+        state.names.total_digest() + state.bodies.resting_digest() + state.shapes.resting_digest() +
+        state.proxies.resting_digest() + state.sleeping_contacts.resting_digest() +
+        state.joints.resting_digest() + state.joint_loads.resting_digest() +
+        state.overlaps.resting_digest();
     const std::size_t blocks = (state.bodies.awake().size() + state.pairs.size() +
                                 state.contacts.size() + state.joint_loads.awake().size()) /
                                    grain +
@@ -94,6 +94,8 @@ Hash range_hash(const State& state, Section section, IdRange ids) {
     switch (section) {
         case Section::header:
             return ids.first == 0 ? digest(state.header) : 0;
+        case Section::game:
+            return ids.first == 0 ? digest(*state.game) : 0;
         case Section::bodies:
             sum.add(state.bodies);
             break;

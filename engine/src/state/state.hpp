@@ -54,6 +54,9 @@ struct State {
     std::vector<SeatState> seats;
     std::vector<TargetRecord> targets;
 
+    /// Never null. Saves share it, so a change replaces it.
+    std::shared_ptr<const GameState> game = std::make_shared<const GameState>();
+
     [[nodiscard]] float tick_seconds() const {
         return 1.0F / static_cast<float>(header.settings.tick_rate);
     }
@@ -115,7 +118,7 @@ struct State {
         archive(header, bodies, body_slots, sleeping_body_count, names, shapes,
                 reporting_shape_count, assets, proxies, awake_tree, resting_tree, sensor_tree,
                 sensor_count, overlaps, overlaps_of_proxy, joints, joint_loads, joint_slots,
-                joints_of_body, pairs, contacts, sleeping_contacts, seats, targets);
+                joints_of_body, pairs, contacts, sleeping_contacts, seats, targets, game);
     }
 };
 
