@@ -7,6 +7,7 @@ option(ISOSTEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(IsostepTargets)
+include(IsostepGame)
 if(CMAKE_CROSSCOMPILING)
   include(IsostepCrossHeaders)
 endif()
@@ -16,10 +17,10 @@ add_subdirectory(engine)
 add_subdirectory(bench)
 add_subdirectory(protocol)
 add_subdirectory(client/session)
-add_subdirectory(service/room)
 
-# The host adds threads and Asio, but no gRPC.
+# The room adds Zstandard, and the host threads, Asio and libsodium. Neither needs gRPC.
 if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(service/room)
   add_subdirectory(service/host)
 endif()
 
@@ -29,6 +30,7 @@ if(ISOSTEP_BUILD_SERVICE)
   add_subdirectory(service)
   add_subdirectory(client)
   add_subdirectory(cli)
+  add_subdirectory(bench/join)
 endif()
 
 if(ISOSTEP_BUILD_TESTS)

@@ -1,6 +1,7 @@
 isostep_add_library(bench
   src/benchmark.cpp
   src/bhaskara.cpp
+  src/car_yard.cpp
   src/figures.cpp
   src/joint_grid.cpp
   src/large_world.cpp

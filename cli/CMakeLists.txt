@@ -8,6 +8,8 @@ isostep_add_library(cli
   src/demo/match.cpp
   src/demo/screen.cpp
   src/json.cpp
+  src/load/bot.cpp
+  src/load/load.cpp
   src/output.cpp
   src/profile.cpp
   src/run.cpp

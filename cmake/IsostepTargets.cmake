@@ -3,16 +3,20 @@
 option(ISOSTEP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 option(ISOSTEP_PRECOMPILE_HEADERS "Parse the headers that most files include only once" OFF)
 
-function(isostep_configure_target target)
+# Fused multiply-add rounds once where SSE2 and WebAssembly round twice. A game's rules, and the scenes
+# that tests and benchmarks compute, must agree across targets too, so this is not for the engine
+# alone. Without errno to set, a square root is one instruction with the same result.
+function(isostep_keep_contract target)
   target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
+endfunction()
+
+function(isostep_configure_target target)
+  isostep_keep_contract(${target})
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     COMPILE_WARNING_AS_ERROR ${ISOSTEP_WARNINGS_AS_ERRORS})
-  # Fused multiply-add rounds once where SSE2 and WebAssembly round twice. Scenes that tests and
-  # benchmarks compute must agree across targets too, so this is not for the engine alone. Without errno
-  # to set, a square root is one instruction with the same result.
-  target_compile_options(${target} PRIVATE
-    -ffp-contract=off -fno-fast-math -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
 endfunction()
 
 # isostep_precompile(TARGET GROUP [HEADERS header...] [LIBRARIES target...]): the targets of a group

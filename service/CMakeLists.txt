@@ -23,6 +23,7 @@ isostep_add_library(service
   grpc/audit_service.cpp
   grpc/listen_address.cpp
   grpc/log.cpp
+  grpc/match_calls.cpp
   grpc/play_service.cpp
   grpc/read_calls.cpp
   grpc/server.cpp

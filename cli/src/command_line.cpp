@@ -14,6 +14,7 @@
 #include "isostep/cli.hpp"
 #include "isostep/hash.hpp"
 #include "isostep/printable.hpp"
+#include "isostep/rules.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
@@ -81,6 +82,10 @@ void add_serve(CLI::App& program, ServerOptions& options, Action& action) {
     app.add_option("--listen", options.listen,
                    "Where to listen (" + options.listen + "). Port 0 takes a free one")
         ->type_name("HOST:PORT");
+    add_count(app, "--udp-port", options.udp_port, std::uint16_t{1},
+              std::numeric_limits<std::uint16_t>::max(),
+              "For inputs and frames (the number in --listen)");
+    app.add_flag_callback("--no-udp", [&] { options.udp = false; }, "Offer clients no UDP");
     add_workers(app, options.workers, "Threads that step worlds (as many as there are CPUs)");
     add_choice(app, "--log-level", options.log_level, {"debug", "info", "warning", "error", "off"},
                "The least that goes to standard error (info)");
@@ -114,31 +119,66 @@ void add_bench(CLI::App& program, BenchFlags& flags, Action& action) {
     app.callback([&] { action = [&] { return run_benchmarks(flags); }; });
 }
 
+void add_load(CLI::App& program, LoadFlags& flags, Action& action) {
+    CLI::App& app = *program.add_subcommand("load", "Play bots against a server, and measure it");
+    app.add_option("--server", flags.server, "The server's address")
+        ->type_name("HOST:PORT")
+        ->required();
+    add_count(app, "--players", flags.players, 1U, 10'000U,
+              "How many bots; the first eight predict")
+        ->required();
+    add_count(app, "--seconds", flags.seconds, 1U, 86'400U, "How long they play")->required();
+    add_choice(app, "--transport", flags.transport, {"grpc", "udp"}, "For inputs and frames (udp)");
+    add_count(app, "--rtt-ms", flags.rtt_ms, 0U, 2000U, "Added to each round trip (0)");
+    add_count(app, "--jitter-ms", flags.jitter_ms, 0U, 2000U,
+              "By how much that varies, either way (0)");
+    const auto read_loss = [&flags](const std::string& text) {
+        const char* const end = text.data() + text.size();
+        const auto [stop, error] = std::from_chars(text.data(), end, flags.loss);
+        if (const bool is_share = flags.loss >= 0 && flags.loss <= 0.9;
+            error != std::errc{} || stop != end || !is_share) {
+            throw CLI::ValidationError(
+                "--loss", "must be a share from 0 to 0.9, such as 0.05, not " + excerpt(text));
+        }
+    };
+    app.add_option_function<std::string>("--loss", read_loss,
+                                         "The share of packets lost each way (0)")
+        ->type_name("SHARE");
+    add_count(app, "--seats", flags.seats, 1U, 64U, "Players, and so cars, in each world (4)");
+    add_count(app, "--bodies", flags.bodies, 0U, 100'000U, "Other awake bodies in each world (32)");
+    app.add_flag("--json", flags.json, "Print one JSON object");
+    app.callback([&] { action = [&] { return run_load(flags); }; });
+}
+
 Exit bad_usage(const CLI::App& program, const std::string& fault) {
     const std::vector<CLI::App*> chosen = program.get_subcommands();
     const std::string help = chosen.empty() ? "--help" : chosen[0]->get_name() + " --help";
-    return fail(Exit::bad_input,
-                {Code::invalid_argument, "", fmt::format("{} (see isostep {})", fault, help)});
+    return fail(Exit::bad_input, {Code::invalid_argument, "",
+                                  fmt::format("{} (see {} {})", fault, program.get_name(), help)});
 }
 
-Exit parse_and_run(int argc, const char* const* argv) {
+Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     CLI::App program("Isostep hosts deterministic rigid-body worlds for lockstep games.",
-                     "isostep");
-    program.set_version_flag("--version", fmt::format("isostep {} (simulation version {})",
-                                                      ISOSTEP_VERSION, simulation_version));
+                     game.name);
+    const std::string rules = game.rules ? ", rules " + to_string(game.rules->id()) : "";
+    program.set_version_flag("--version", fmt::format("isostep {} (simulation version {}{})",
+                                                      ISOSTEP_VERSION, simulation_version, rules));
     program.footer(
         "Exit status: 0 success, 1 a divergence, 2 bad usage or input, 3 other failure.");
     program.require_subcommand(0, 1);
 
     Action action;
-    ServerOptions serve_options;
+    ServerOptions serve_options{.rules = game.rules};
     RunFlags run_flags;
+    run_flags.rules = game.rules;
+    LoadFlags load_flags;
     BenchFlags bench_flags;
-    program.add_subcommand("demo", "Play a match over loopback, and catch a one-bit desync")
+    program.add_subcommand("demo", "Play a match over a lossy link, and catch a one-bit desync")
         ->callback([&] { action = run_demo; });
     add_serve(program, serve_options, action);
     add_run(program, run_flags, action);
     add_bench(program, bench_flags, action);
+    add_load(program, load_flags, action);
 
     try {
         program.parse(argc, argv);
@@ -160,9 +200,9 @@ Exit parse_and_run(int argc, const char* const* argv) {
 
 }  // namespace
 
-int run_program(int argc, const char* const* argv) {
+int run_program(int argc, const char* const* argv, const Program& program) {
     try {
-        const Exit exit = parse_and_run(argc, argv);
+        const Exit exit = parse_and_run(argc, argv, program);
         flush_output();
         return static_cast<int>(exit);
     } catch (const std::exception& error) {

@@ -24,7 +24,8 @@ Status advance(World& world, const Script& script) {
     Frame frame{.tick = world.tick() + 1};
     const std::vector<std::size_t> entries = script.add_to(frame);
     const Result<TickResult> result = world.advance(frame);
-    Status status = result.status().within("script");
+    Status status =
+        result.status().field == "rules" ? result.status() : result.status().within("script");
     for (std::size_t i = 0; status.ok() && i < entries.size(); ++i) {
         status = result->batches[i].status().within("script", entries[i]);
     }
@@ -39,6 +40,7 @@ Status advance(World& world, const Script& script) {
 struct History {
     std::vector<std::pair<Tick, Hash>> hashes;
     std::vector<std::pair<Tick, Event>> events;
+    std::vector<std::pair<Tick, GameEvent>> game_events;
     Profile profile;
 
     void add(const World& world, const RunFlags& flags) {
@@ -48,6 +50,9 @@ struct History {
         if (flags.events) {
             for (const Event& event : world.events()) {
                 events.emplace_back(world.tick(), event);
+            }
+            for (const GameEvent& event : world.game_events()) {
+                game_events.emplace_back(world.tick(), event);
             }
         }
         bench::add(profile, world.profile());
@@ -60,6 +65,21 @@ std::string element_json(const std::pair<Tick, Hash>& hash) {
 
 std::string element_json(const std::pair<Tick, Event>& event) {
     return fmt::format(R"({{"tick": {}, {}}})", event.first, json_members(event.second));
+}
+
+std::string hex_of(std::string_view bytes) {
+    std::string hex;
+    for (const char byte : bytes) {
+        hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    }
+    return hex;
+}
+
+std::string element_json(const std::pair<Tick, GameEvent>& each) {
+    const GameEvent& event = each.second;
+    return fmt::format(
+        R"({{"tick": {}, "kind": {}, "seat_id": {}, "body_id": {}, "data_hex": "{}"}})", each.first,
+        event.kind, event.seat_id, event.body_id, hex_of(event.data));
 }
 
 template <IsMessage T>
@@ -82,11 +102,14 @@ void print_json(const World& world, const History& history, const RunFlags& flag
     fmt::print(R"({{"tick": {}, "hash": "{}")", world.tick(), to_hex(world.hash()));
     print_json_list("bodies", world.bodies());
     print_json_list("joints", world.joints());
+    fmt::print(R"(, "game": {{"data_hex": "{}", "finished": {}, "result_hex": "{}"}})",
+               hex_of(world.game().data), world.game().finished, hex_of(world.game().result));
     if (flags.hashes) {
         print_json_list("hashes", history.hashes);
     }
     if (flags.events) {
         print_json_list("events", history.events);
+        print_json_list("game_events", history.game_events);
     }
     if (flags.profile) {
         fmt::print(",\n {}", profile_json_members(history.profile));
@@ -129,8 +152,15 @@ void print_text(const World& world, const History& history, const RunFlags& flag
     for (const auto& [tick, event] : history.events) {
         fmt::print("{} {:13}  {}\n", tick, name_of(event.kind), event_text(event));
     }
+    for (const auto& [tick, event] : history.game_events) {
+        fmt::print("{} {:13}  kind {}  seat {}  body {}  data {}\n", tick, "game", event.kind,
+                   event.seat_id, event.body_id, hex_of(event.data));
+    }
     fmt::print("tick {}  hash {}  bodies {}  awake {}\n", world.tick(), to_hex(world.hash()),
                world.body_count(), world.awake_body_count());
+    if (world.game().finished) {
+        fmt::print("finished with the result {}\n", hex_of(world.game().result));
+    }
     const std::vector<BodyState> bodies = world.bodies();
     if (!bodies.empty()) {
         fmt::print("{:>6}  {:9}  {:5}  {:>10} {:>10} {:>10}  name\n", "id", "type", "awake", "x",
@@ -163,7 +193,8 @@ Exit run_scene(const RunFlags& flags) {
         World::create(file->scene(), {.tasks = &pool,
                                       .simd = flags.simd,
                                       .assets = &assets,
-                                      .now_ns = flags.profile ? steady_now_ns : nullptr});
+                                      .now_ns = flags.profile ? steady_now_ns : nullptr,
+                                      .rules = flags.rules});
     if (!world.ok()) {
         return fail(Exit::bad_input, file->locate(world.status()));
     }
@@ -174,7 +205,7 @@ Exit run_scene(const RunFlags& flags) {
     History history;
     history.add(*world, flags);
     const Script script(file->scene());
-    while (world->tick() < flags.ticks) {
+    while (world->tick() < flags.ticks && !world->game().finished) {
         if (const Status status = advance(*world, script); !status.ok()) {
             return fail(Exit::bad_input, file->locate(status));
         }

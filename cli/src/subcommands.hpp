@@ -23,6 +23,7 @@ struct RunFlags {
     bool events = false;
     bool profile = false;
     bool json = false;
+    const Rules* rules = nullptr;
 };
 Exit run_scene(const RunFlags& flags);
 
@@ -35,6 +36,22 @@ struct BenchFlags {
     bool json = false;
 };
 Exit run_benchmarks(const BenchFlags& flags);
+
+enum class Transport : std::uint8_t { grpc, udp };
+
+struct LoadFlags {
+    std::string server;
+    std::uint32_t players = 0;
+    std::uint32_t seconds = 0;
+    Transport transport = Transport::udp;
+    std::uint32_t rtt_ms = 0;
+    std::uint32_t jitter_ms = 0;
+    double loss = 0;
+    std::uint32_t seats = 4;
+    std::uint32_t bodies = 32;
+    bool json = false;
+};
+Exit run_load(const LoadFlags& flags);
 
 Exit run_demo();
 

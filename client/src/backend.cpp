@@ -149,7 +149,8 @@ Status Backend::delete_asset(const AssetId& id) const {
 }
 
 Result<CreatedWorld> Backend::create_world(const std::string& world_id, const Scene& scene,
-                                           const WorldClock& clock) const {
+                                           const WorldClock& clock,
+                                           const MatchSettings& match) const {
     auto request = request_for<v1::CreateWorldRequest>(world_id);
     if (const Status status = write(scene, *request.mutable_scene()); !status.ok()) {
         return status.within("scene");
@@ -157,7 +158,56 @@ Result<CreatedWorld> Backend::create_world(const std::string& world_id, const Sc
     request.set_clock(static_cast<v1::Clock>(clock.clock));
     request.set_strict_timeout_ms(clock.strict_timeout_ms);
     request.set_paused(clock.paused);
+    write(match, *request.mutable_match());
     return read_reply(stubs_->call(stubs_->worlds, &Worlds::CreateWorld, request));
+}
+
+Result<WorldStatus> Backend::world(const std::string& world_id) const {
+    const auto reply =
+        stubs_->call(stubs_->worlds, &Worlds::GetWorld, request_for<v1::GetWorldRequest>(world_id));
+    return reply.ok() ? read(reply->world()) : reply.status();
+}
+
+Result<WorldStatus> Backend::finish_world(const std::string& world_id,
+                                          const std::string& result) const {
+    auto request = request_for<v1::FinishWorldRequest>(world_id);
+    request.set_result(result);
+    const auto reply = stubs_->call(stubs_->worlds, &Worlds::FinishWorld, request);
+    return reply.ok() ? read(reply->world()) : reply.status();
+}
+
+Result<std::vector<SeatInfo>> Backend::seats(const std::string& world_id) const {
+    return read_reply(stubs_->call(stubs_->worlds, &Worlds::ListSeats,
+                                   request_for<v1::ListSeatsRequest>(world_id)));
+}
+
+Result<SeatInfo> Backend::reserve_seat(const std::string& world_id, SeatId seat_id,
+                                       const std::string& player_id,
+                                       const std::string& data) const {
+    if (Status status = check(SeatAssignment{seat_id, player_id, data}); !status.ok()) {
+        return status;
+    }
+    auto request = request_for<v1::ReserveSeatRequest>(world_id);
+    request.set_seat_id(seat_id);
+    request.set_player_id(player_id);
+    request.set_data(data);
+    const auto reply = stubs_->call(stubs_->worlds, &Worlds::ReserveSeat, request);
+    return reply.ok() ? read(reply->seat()) : reply.status();
+}
+
+Status Backend::kick_seat(const std::string& world_id, SeatId seat_id,
+                          const std::string& reason) const {
+    auto request = request_for<v1::KickSeatRequest>(world_id);
+    request.set_seat_id(seat_id);
+    request.set_reason(reason);
+    return stubs_->call(stubs_->worlds, &Worlds::KickSeat, request).status();
+}
+
+Result<Tick> Backend::send_message(const std::string& world_id, const std::string& data) const {
+    auto request = request_for<v1::SendGameMessageRequest>(world_id);
+    request.set_data(data);
+    const auto reply = stubs_->call(stubs_->worlds, &Worlds::SendGameMessage, request);
+    return reply.ok() ? Result<Tick>(reply->tick()) : reply.status();
 }
 
 Status Backend::pause_world(const std::string& world_id) const {
@@ -205,8 +255,12 @@ Result<WorldReading> Backend::read_world(const std::string& world_id, const Sele
 }
 
 Result<QueryAnswers> Backend::query_world(const std::string& world_id,
-                                          std::span<const Query> queries) const {
+                                          std::span<const Query> queries,
+                                          std::optional<Tick> tick) const {
     auto request = request_for<v1::QueryWorldRequest>(world_id);
+    if (tick) {
+        request.set_tick(*tick);
+    }
     for (std::size_t i = 0; i < queries.size(); ++i) {
         if (const Status status = write(queries[i], *request.add_queries()); !status.ok()) {
             return status.within("queries", i);

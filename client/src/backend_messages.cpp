@@ -105,6 +105,10 @@ void write(const Selection& selection, v1::Selection& out) {
     out.ParseFromString(wire::encode(selection));
 }
 
+void write(const MatchSettings& match, v1::MatchSettings& out) {
+    out.ParseFromString(wire::encode(match));
+}
+
 Result<Hash> read_hash(const std::string& text) {
     Hash hash = 0;
     std::from_chars(text.data(), text.data() + text.size(), hash, 16);
@@ -115,6 +119,25 @@ Result<Hash> read_hash(const std::string& text) {
 }
 
 Result<AssetInfo> read(const v1::AssetInfo& message) { return decode<AssetInfo>(message); }
+
+Result<WorldStatus> read(const v1::WorldInfo& message) {
+    return WorldStatus{static_cast<WorldState>(message.state()),
+                       message.epoch(),
+                       message.tick(),
+                       message.desync_count(),
+                       message.failure(),
+                       message.result()};
+}
+
+Result<SeatInfo> read(const v1::SeatInfo& message) { return decode<SeatInfo>(message); }
+
+Result<std::vector<SeatInfo>> read(const v1::ListSeatsResponse& reply) {
+    std::vector<SeatInfo> seats;
+    if (Status status = decode_each(reply.seats(), seats); !status.ok()) {
+        return status;
+    }
+    return seats;
+}
 
 Result<Profile> read(const v1::Profile& message) { return decode<Profile>(message); }
 
@@ -159,7 +182,7 @@ Result<SteppedWorld> read(const v1::StepWorldResponse& reply) {
 }
 
 Result<WorldReading> read(const v1::ReadWorldResponse& reply) {
-    WorldReading reading;
+    WorldReading reading{.game_data = reply.game_data()};
     if (Status status = read_parts(reply, reading); !status.ok()) {
         return status;
     }

@@ -12,10 +12,14 @@ Status write(const Batch& batch, v1::Batch& out);
 Status write(const Query& query, v1::Query& out);
 Status write(const StepOptions& options, v1::StepWorldRequest& out);
 void write(const Selection& selection, v1::Selection& out);
+void write(const MatchSettings& match, v1::MatchSettings& out);
 
 // A failure is for a reply that no server should send.
 Result<Hash> read_hash(const std::string& text);
 Result<AssetInfo> read(const v1::AssetInfo& message);
+Result<WorldStatus> read(const v1::WorldInfo& message);
+Result<SeatInfo> read(const v1::SeatInfo& message);
+Result<std::vector<SeatInfo>> read(const v1::ListSeatsResponse& reply);
 Result<Profile> read(const v1::Profile& message);
 Result<CreatedWorld> read(const v1::CreateWorldResponse& reply);
 Result<AppliedBatch> read(const v1::ApplyCommandsResponse& reply);

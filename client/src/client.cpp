@@ -1,22 +1,35 @@
 #include "isostep/client.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
-#include "play_stream.hpp"
+#include "connection.hpp"
+#include "isostep/compression.hpp"
+#include "isostep/sealed_channel.hpp"
 
 namespace isostep {
 namespace {
 
 using std::chrono::milliseconds;
-using std::chrono::steady_clock;
 
-constexpr PlayStream::Deadline no_wait{};
-
-PlayStream::Deadline after(milliseconds timeout) {
+Time after(milliseconds timeout) {
     // Longer than any wait, yet far from overflowing a clock that counts nanoseconds.
     constexpr milliseconds century = std::chrono::years(100);
-    return steady_clock::now() + std::clamp(timeout, milliseconds::zero(), century);
+    return steady_time() + std::clamp(timeout, milliseconds::zero(), century);
+}
+
+bool is_news(const SessionEvent& event) { return !std::holds_alternative<std::monostate>(event); }
+
+void fill_in(SessionOptions& options, const ConnectionOptions& connection) {
+    options.has_datagrams = connection.udp;
+    options.decompress = decompress;
+    if (options.resume_token.empty()) {
+        options.resume_token = random_bytes(play::min_resume_token_bytes);
+    }
+    if (options.prediction && !options.prediction->clock) {
+        options.prediction->clock = steady_time;
+    }
 }
 
 }  // namespace
@@ -26,14 +39,22 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
     if (address.empty()) {
         return Status{Code::invalid_argument, "address", "is required, as HOST:PORT"};
     }
+    if (const Status status = check(connection.simulated_link); !status.ok()) {
+        return status.within("simulated_link");
+    }
+    fill_in(options, connection);
     Result<Session> session = Session::create(std::move(options));
     if (!session.ok()) {
         return session.status();
     }
     Client client(std::move(*session), address, connection);
-    PlayStream::Deadline deadline = after(connection.join_timeout);
+    Time deadline = after(connection.join_timeout);
     while (client.active() && client.session_.phase() != Session::Phase::playing) {
-        const auto left = std::chrono::ceil<milliseconds>(deadline - steady_clock::now());
+        // A delayed spectator is sent nothing for as long as its delay.
+        const play::Joined& joined = client.session_.joined();
+        const milliseconds delay(std::int64_t{joined.delay_ticks} * 1000 /
+                                 std::max(joined.tick_rate, 1U));
+        const auto left = std::chrono::ceil<milliseconds>(deadline + delay - steady_time());
         if (left <= milliseconds::zero()) {
             client.session_.end({Code::unavailable, "",
                                  "the server at " + address +
@@ -50,78 +71,166 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
         return client;
     }
     const Status& status = client.session_.status();
+    if (client.session_.end({}).reason == play::CloseReason::finished) {
+        return Status{Code::failed_precondition, "world_id", "the world has finished"};
+    }
     return status.ok() ? Status{Code::unavailable, "", "the server closed the stream"} : status;
 }
 
-Client::Client(Session session, const std::string& address, const ConnectionOptions& connection)
+Client::Client(Session session, std::string address, const ConnectionOptions& options)
     : session_(std::move(session)),
-      stream_(std::make_unique<PlayStream>(address, connection.max_message_bytes)),
-      leave_timeout_(connection.leave_timeout) {}
+      address_(std::move(address)),
+      options_(options),
+      connection_(std::make_unique<Connection>(address_, options_)) {}
 
 Client::Client(Client&& other) noexcept = default;
 
-Client::~Client() { leave(); }
+Client::~Client() {
+    if (connection_) {
+        leave();
+    }
+}
 
 SessionEvent Client::next_event(milliseconds timeout) {
-    const PlayStream::Deadline deadline = after(timeout);
+    const Time deadline = after(timeout);
     while (active()) {
-        send_if_due();
-        if (behind()) {
-            SessionEvent event = session_.can_catch_up()
-                                     ? session_.catch_up()
-                                     : session_.receive(stream_->take_message());
-            if (active() && !std::holds_alternative<std::monostate>(event)) {
-                return event;
-            }
-        } else if (std::optional<Status> outcome = stream_->outcome()) {
-            const Status cut{Code::unavailable, "", "the server ended the stream without a reason"};
-            session_.end(outcome->ok() ? cut : *outcome);
-        } else if (!stream_->wait(deadline)) {
+        std::optional<SessionEvent> event = work();
+        if (!event && session_.prediction_is_due()) {
+            event = session_.predict();
+        }
+        if (event && is_news(*event) && active()) {
+            return *std::move(event);
+        }
+        if (!event && steady_time() >= deadline) {
             return {};
         }
+        if (!event) {
+            wait(deadline);
+        }
     }
-    stream_.reset();
+    connection_.reset();
     return session_.end({});
+}
+
+std::vector<SessionEvent> Client::update() {
+    const Time deadline = after(milliseconds(50));
+    std::vector<SessionEvent> events;
+    const auto add = [&](SessionEvent event) {
+        if (is_news(event) && active()) {
+            events.push_back(std::move(event));
+        }
+    };
+    for (std::optional<SessionEvent> event;
+         active() && steady_time() < deadline && (event = work());) {
+        add(*std::move(event));
+    }
+    add(session_.predict());
+    if (!active()) {
+        connection_.reset();
+        events.emplace_back(session_.end({}));
+    }
+    return events;
 }
 
 Status Client::set_input(const Input& input) {
     Status status = session_.set_input(input);
-    if (status.ok() && active()) {
+    if (status.ok() && active() && connection_) {
+        session_.set_time(steady_time());
+        connection_->pump();
         send_if_due();
     }
     return status;
 }
 
-bool Client::behind() const { return session_.can_catch_up() || stream_->has_message(); }
+std::optional<SessionEvent> Client::work() {
+    session_.set_time(steady_time());
+    if (session_.start_reconnecting()) {
+        connection_ = std::make_unique<Connection>(address_, options_);
+    }
+    if (connection_) {
+        connection_->pump();
+        bytes_received_ += connection_->take_bytes_received();
+        send_if_due();
+    }
+    if (session_.can_catch_up()) {
+        return session_.catch_up();
+    }
+    std::optional<SessionEvent> event = connection_ ? read() : std::nullopt;
+    if (session_.phase() == Session::Phase::disconnected) {
+        connection_.reset();
+    }
+    return event;
+}
+
+std::optional<SessionEvent> Client::read() {
+    if (connection_->has_message()) {
+        const LossyLink::Parcel parcel = connection_->take_message();
+        SessionEvent event = parcel.path == play::Path::stream
+                                 ? session_.receive(parcel.bytes)
+                                 : session_.receive_datagram(parcel.bytes);
+        if (session_.joined().datagrams && session_.phase() != Session::Phase::joining) {
+            connection_->open_datagrams(*session_.joined().datagrams);
+        }
+        return event;
+    }
+    if (const std::optional<Status> outcome = connection_->outcome()) {
+        const Status cause = outcome->ok() ? Status{Code::unavailable, "",
+                                                    "the server ended the stream without a reason"}
+                                           : *outcome;
+        return cause.code == Code::unavailable ? session_.disconnect(cause) : session_.end(cause);
+    }
+    if (session_.is_silent()) {
+        return session_.disconnect(
+            {Code::unavailable, "",
+             "the server at " + address_ + " sent nothing for silence_timeout"});
+    }
+    return std::nullopt;
+}
+
+void Client::wait(Time deadline) {
+    // What is due may have to wait for the stream, and silence is counted only while this is awake.
+    const Time now = steady_time();
+    const Time until = std::min(
+        deadline, std::clamp<Time>(session_.next_due(), now + std::chrono::microseconds(200),
+                                   now + milliseconds(50)));
+    if (connection_) {
+        connection_->wait(until);
+    } else {
+        std::this_thread::sleep_for(until - now);
+    }
+}
 
 // A client that is catching up gathers its reports, and sends no input for ticks that are sealed.
 void Client::send_if_due() {
-    while (stream_->wait(no_wait)) {
+    if (std::optional<std::string> datagram = session_.take_datagram()) {
+        connection_->write(play::Path::datagram, *std::move(datagram));
     }
-    if (stream_->can_write() && (!behind() || session_.request_is_urgent())) {
-        if (const std::optional<std::string> request = session_.take_request()) {
-            stream_->write(*request);
+    const bool behind = session_.can_catch_up() || connection_->has_message();
+    if (connection_->can_write() && (!behind || session_.request_is_urgent())) {
+        if (std::optional<std::string> request = session_.take_request()) {
+            connection_->write(play::Path::stream, *std::move(request));
         }
     }
 }
 
 // It waits for the server to end the call, so that the seat is free when it returns.
 void Client::leave() {
-    if (stream_ == nullptr) {
-        return;
-    }
-    const PlayStream::Deadline deadline = after(leave_timeout_);
-    while (active() && !stream_->outcome() && steady_clock::now() < deadline) {
-        if (stream_->can_write()) {
-            const std::optional<std::string> request = session_.take_request();
-            request ? stream_->write(*request) : stream_->close_writing();
+    const Time deadline = after(options_.leave_timeout);
+    session_.leave();
+    while (active() && connection_ && !connection_->outcome() && steady_time() < deadline) {
+        connection_->pump();
+        if (connection_->can_write()) {
+            std::optional<std::string> request = session_.take_request();
+            connection_->write(play::Path::stream, std::move(request).value_or(""));
+            connection_->close_writing();
         }
-        if (stream_->has_message()) {
-            stream_->take_message();
+        if (connection_->has_message()) {
+            connection_->take_message();
+        } else if (!connection_->outcome()) {
+            connection_->wait(std::min(deadline, steady_time() + milliseconds(5)));
         }
-        stream_->wait(deadline);
     }
-    stream_.reset();
+    connection_.reset();
     session_.end({});
 }
 

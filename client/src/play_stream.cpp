@@ -126,6 +126,19 @@ void PlayStream::close_writing() {
     call_->stream->WritesDone(&call_->writing);
 }
 
+// gRPC gives a URI, such as ipv4:127.0.0.1:50051 or ipv6:%5B::1%5D:50051.
+std::string PlayStream::peer_host() const {
+    const std::string peer = call_->context.peer();
+    const std::size_t first = peer.find(':') + 1;
+    std::string host = peer.substr(first, peer.rfind(':') - first);
+    for (const std::string_view bracket : {"%5B", "%5D", "[", "]"}) {
+        if (const std::size_t at = host.find(bracket); at != std::string::npos) {
+            host.erase(at, bracket.size());
+        }
+    }
+    return host;
+}
+
 std::optional<Status> PlayStream::outcome() const {
     if (!call_->finished) {
         return std::nullopt;

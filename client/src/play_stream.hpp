@@ -36,6 +36,9 @@ public:
     void write(const std::string& bytes);
     void close_writing();
 
+    /// The server's numeric address, without its port. Empty until a message has come.
+    [[nodiscard]] std::string peer_host() const;
+
     /// The call's status, once it has ended and every message has been taken.
     [[nodiscard]] std::optional<Status> outcome() const;
 

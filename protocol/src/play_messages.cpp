@@ -1,5 +1,8 @@
 #include "isostep/play_messages.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "isostep/wire.hpp"
 
 namespace isostep {
@@ -72,6 +75,45 @@ Result<Request> decode_request(std::string_view bytes) {
 
 Result<Response> decode_response(std::string_view bytes) {
     return wire::decode<Response>(bytes, wire::Unknown::skip);
+}
+
+Result<Datagram> decode_datagram(std::string_view bytes) {
+    return wire::decode<Datagram>(bytes, wire::Unknown::skip);
+}
+
+DatagramWriter::DatagramWriter(std::uint64_t number, std::uint32_t snapshot_number)
+    : bytes_(wire::encode(Datagram{number, snapshot_number})) {}
+
+std::size_t DatagramWriter::room() const {
+    constexpr std::size_t head_bytes = 3;
+    return max_datagram_bytes - std::min(max_datagram_bytes, bytes_.size() + head_bytes);
+}
+
+bool DatagramWriter::add(std::string_view response) {
+    if (response.size() > room()) {
+        return false;
+    }
+    bytes_ += field_head(Datagram::messages_field, response.size());
+    bytes_ += response;
+    return true;
+}
+
+Status check(const View& view) {
+    const auto within = [](double value) { return std::abs(value) <= limits::max_coordinate_m; };
+    if (!within(view.radius) || view.radius < 0) {
+        return {Code::invalid_argument, "radius", "must be from 0 to 1e9"};
+    }
+    if (const Position center = view.center.value_or(Position{});
+        !within(center.x) || !within(center.y) || !within(center.z)) {
+        return {Code::invalid_argument, "center", "must be within 1e9 of 0 on each axis"};
+    }
+    if (view.bytes_per_s != 0 &&
+        (view.bytes_per_s < min_view_bytes_per_s || view.bytes_per_s > max_view_bytes_per_s)) {
+        return {Code::invalid_argument, "bytes_per_s",
+                "must be from " + std::to_string(min_view_bytes_per_s) + " to " +
+                    std::to_string(max_view_bytes_per_s)};
+    }
+    return {};
 }
 
 }  // namespace isostep::play

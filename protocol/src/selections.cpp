@@ -39,20 +39,26 @@ Result<EventFilter> EventFilter::make(const EventSelection& selection, std::uint
     return filter;
 }
 
-void EventReport::add(Tick tick, const std::vector<Event>& events, const EventFilter& filter) {
+void EventReport::add(Tick tick, const std::vector<Event>& events, const EventFilter& filter,
+                      const std::vector<GameEvent>& game_events) {
     TickEvents selected{tick};
-    for (const Event& event : events) {
-        if (!filter.selects(event)) {
-            continue;
-        }
+    const auto keep = [&](auto& list, const auto& event) {
         if (count < filter.max_events) {
-            selected.events.push_back(event);
+            list.push_back(event);
             ++count;
         } else {
             ++omitted;
         }
+    };
+    for (const GameEvent& event : game_events) {
+        keep(selected.game_events, event);
     }
-    if (!selected.events.empty()) {
+    for (const Event& event : events) {
+        if (filter.selects(event)) {
+            keep(selected.events, event);
+        }
+    }
+    if (!selected.events.empty() || !selected.game_events.empty()) {
         ticks.push_back(std::move(selected));
     }
 }

@@ -25,6 +25,10 @@ error_code try_bind(boost::asio::io_context& context, const tcp::endpoint& endpo
 
 }  // namespace
 
+std::string ListenAddress::bare_host() const {
+    return is_bracketed(host) ? host.substr(1, host.size() - 2) : host;
+}
+
 Result<ListenAddress> parse_listen_address(const std::string& text) {
     const Status malformed{Code::invalid_argument, "",
                            "must be HOST:PORT with a port up to 65535, such as 127.0.0.1:50051 or "
@@ -44,12 +48,10 @@ Result<ListenAddress> parse_listen_address(const std::string& text) {
 }
 
 Status check_can_listen(const ListenAddress& address) {
-    const std::string& host = address.host;
     boost::asio::io_context context;
     error_code error;
-    const auto entries =
-        tcp::resolver(context).resolve(is_bracketed(host) ? host.substr(1, host.size() - 2) : host,
-                                       std::to_string(address.port), tcp::resolver::passive, error);
+    const auto entries = tcp::resolver(context).resolve(
+        address.bare_host(), std::to_string(address.port), tcp::resolver::passive, error);
     bool bound = false;
     for (const auto& entry : entries) {
         error = try_bind(context, entry.endpoint());

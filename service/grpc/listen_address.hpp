@@ -13,6 +13,8 @@ struct ListenAddress {
     std::uint16_t port = 0;
 
     [[nodiscard]] std::string to_string() const { return host + ":" + std::to_string(port); }
+    /// Without the brackets.
+    [[nodiscard]] std::string bare_host() const;
 };
 
 /// Reads `HOST:PORT`.

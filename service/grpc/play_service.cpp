@@ -43,10 +43,12 @@ Result<play::Request> decode(const grpc::ByteBuffer& buffer) {
 
 class PlayStream final : public OutStream<RawReactor, grpc::ByteBuffer>, public PlayLink {
 public:
-    PlayStream(Host& host, Lobby& lobby, const Log& log, grpc::CallbackServerContext* context)
+    PlayStream(Host& host, Lobby& lobby, UdpPort* udp, const Log& log,
+               grpc::CallbackServerContext* context)
         : OutStream(host, context),
           host_(host),
           lobby_(lobby),
+          udp_(udp),
           log_(log),
           id_(host.next_client_id()),
           join_timer_(host.loop()) {}
@@ -79,16 +81,20 @@ public:
         return write(share(packet), packet.size(), packet.whole_bytes);
     }
 
+    void send_datagram(const std::string& bytes) override { datagrams_->send(bytes); }
+
     void close(const play::Closed& closed) override {
         const grpc::Status status(static_cast<grpc::StatusCode>(closed.code), closed.message);
-        if (end(status, share(make_packet({closed}))) && closed.reason != CloseReason::left) {
+        if (end(status, share(make_packet({closed}))) && !status.ok()) {
             log_.write(LogLevel::info,
                        "closed client " + std::to_string(id_) + ": " + closed.message);
         }
     }
 
-    void request_handled() override {
-        if (unhandled_-- == max_unhandled_requests) {
+    void request_handled(play::Path path) override {
+        if (path == play::Path::datagram) {
+            --unhandled_datagrams_;
+        } else if (unhandled_-- == max_unhandled_requests) {
             read_next();
         }
     }
@@ -139,8 +145,28 @@ private:
         world_ = *world;
         log_.write(LogLevel::debug,
                    "client " + std::to_string(id_) + " joins world " + world_->id());
-        world_->admit(id_, std::move(request), self());
+        if (udp_ != nullptr && request.join->wants_datagrams) {
+            datagrams_ =
+                udp_->connect([weak = std::weak_ptr(self()),
+                               weak_world = std::weak_ptr(world_)](std::string_view bytes) {
+                    const auto stream = weak.lock();
+                    if (const auto hosted = weak_world.lock(); hosted && stream) {
+                        stream->take_datagram(*hosted, bytes);
+                    }
+                });
+        }
+        world_->admit(id_, std::move(request), self(),
+                      datagrams_ ? std::optional(datagrams_->offer()) : std::nullopt);
         read_next();
+    }
+
+    /// Nothing can hold a datagram back at its sender, so one too many is lost.
+    void take_datagram(HostedWorld& world, std::string_view bytes) {
+        Result<play::Request> request = play::decode_request(bytes);
+        if (request.ok() && unhandled_datagrams_ < max_unhandled_requests) {
+            ++unhandled_datagrams_;
+            world.receive(id_, *std::move(request), self(), play::Path::datagram);
+        }
     }
 
     void give_up_on_join() {
@@ -166,12 +192,16 @@ private:
 
     Host& host_;
     Lobby& lobby_;
+    UdpPort* udp_;
     const Log& log_;
     const ClientId id_;
     Timer join_timer_;
     grpc::ByteBuffer incoming_;
     std::shared_ptr<HostedWorld> world_;
+    /// Set before any other thread knows of the stream's join.
+    std::shared_ptr<UdpPort::Connection> datagrams_;
     std::atomic<int> unhandled_ = 0;
+    std::atomic<int> unhandled_datagrams_ = 0;
 };
 
 bool Lobby::enter(const std::shared_ptr<PlayStream>& stream) {
@@ -199,10 +229,11 @@ namespace {
 class PlayService final
     : public v1::PlayService::WithRawCallbackMethod_Play<v1::PlayService::Service> {
 public:
-    PlayService(Host& host, Lobby& lobby, const Log& log) : host_(host), lobby_(lobby), log_(log) {}
+    PlayService(Host& host, Lobby& lobby, UdpPort* udp, const Log& log)
+        : host_(host), lobby_(lobby), udp_(udp), log_(log) {}
 
     RawReactor* Play(grpc::CallbackServerContext* context) override {
-        const auto stream = std::make_shared<PlayStream>(host_, lobby_, log_, context);
+        const auto stream = std::make_shared<PlayStream>(host_, lobby_, udp_, log_, context);
         stream->start();
         return stream.get();
     }
@@ -210,13 +241,15 @@ public:
 private:
     Host& host_;
     Lobby& lobby_;
+    UdpPort* udp_;
     const Log& log_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_play_service(Host& host, Lobby& lobby, const Log& log) {
-    return std::make_unique<PlayService>(host, lobby, log);
+std::unique_ptr<grpc::Service> make_play_service(Host& host, Lobby& lobby, UdpPort* udp,
+                                                 const Log& log) {
+    return std::make_unique<PlayService>(host, lobby, udp, log);
 }
 
 }  // namespace isostep::service

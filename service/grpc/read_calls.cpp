@@ -17,10 +17,11 @@ bool is_short(const PartSelection& parts) {
            parts.bodies.ids.size() + parts.joints.ids.size() <= max_ids_between_steps;
 }
 
-/// Finishes a call with the status of `read`, which gets a copy of the world's last tick.
+/// Finishes a call with the status of `read`, which gets a copy of the world's last tick, or of the
+/// one given.
 void read_mirror(Host& host, const std::shared_ptr<HostedWorld>& world,
                  std::function<Status(const World&, Epoch)> read,
-                 const Reply<std::monostate>& finish) {
+                 const Reply<std::monostate>& finish, std::optional<Tick> tick = {}) {
     auto work = [world, read = std::move(read), finish](const WorldCopy& copy) {
         Status status = read(*world->mirror().at(copy.capture), copy.capture.epoch);
         if (status.ok()) {
@@ -28,7 +29,7 @@ void read_mirror(Host& host, const std::shared_ptr<HostedWorld>& world,
         }
         return status;
     };
-    host.run_on_copy(*world, Lane::queries, std::move(work), finish);
+    host.run_on_copy(*world, Lane::queries, std::move(work), finish, tick);
 }
 
 Status begin_read(Host& host, const v1::ReadWorldRequest& request, v1::ReadWorldResponse& response,
@@ -42,6 +43,7 @@ Status begin_read(Host& host, const v1::ReadWorldRequest& request, v1::ReadWorld
         response.set_tick(world.tick());
         response.set_epoch(epoch);
         write_parts(select_parts(world, *parts), response);
+        response.set_game_data(world.game().data);
         return Status{};
     };
     if (!is_short(*parts)) {
@@ -119,7 +121,8 @@ grpc::ServerUnaryReactor* start_query(Host& host, const v1::QueryWorldRequest& r
             response.set_epoch(epoch);
             return answer_queries(world, request, limits.max_hits_per_call, cancelled, response);
         };
-        read_mirror(host, *hosted, read, finish);
+        read_mirror(host, *hosted, read, finish,
+                    request.has_tick() ? std::optional(request.tick()) : std::nullopt);
     }
     return call;
 }

@@ -58,14 +58,18 @@ void configure(grpc::ServerBuilder& builder, const ServiceLimits& limits) {
 
 class Server::Parts {
 public:
-    Parts(const ServerOptions& options, service::ListenAddress address)
+    Parts(const ServerOptions& options, service::ListenAddress address,
+          std::unique_ptr<service::UdpPort> udp)
         : address_(std::move(address)),
           workers_(options.workers == 0 ? service::usable_cores() : options.workers),
           log_(options.log_level),
           host_({workers_, options.limits,
-                 [this](const std::string& line) { log_.write(LogLevel::warning, line); }}) {
+                 [this](const std::string& line) { log_.write(LogLevel::warning, line); },
+                 options.rules}),
+          udp_port_(udp ? udp->port() : 0),
+          udp_(std::move(udp)) {
         services_.push_back(service::make_world_service(host_, log_));
-        services_.push_back(service::make_play_service(host_, lobby_, log_));
+        services_.push_back(service::make_play_service(host_, lobby_, udp_.get(), log_));
         services_.push_back(service::make_audit_service(host_));
         if (options.handle_signals) {
             host_.loop().on_stop_signal([this] { ask_to_stop(); });
@@ -98,6 +102,7 @@ public:
     }
 
     [[nodiscard]] const service::ListenAddress& address() const { return address_; }
+    [[nodiscard]] std::uint16_t udp_port() const { return udp_port_; }
     [[nodiscard]] std::uint32_t workers() const { return workers_; }
 
     void wait() {
@@ -118,6 +123,7 @@ public:
                 host_.stop();
                 server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
                 server_.reset();
+                udp_.reset();
             }
         });
     }
@@ -140,6 +146,9 @@ private:
     std::vector<std::unique_ptr<grpc::Service>> services_;
     /// After all that its last jobs and timers may use.
     service::Host host_;
+    std::uint16_t udp_port_;
+    /// After the host, whose worlds its handlers call.
+    std::unique_ptr<service::UdpPort> udp_;
     std::unique_ptr<grpc::Server> server_;
 };
 
@@ -155,7 +164,15 @@ Result<Server> Server::start(const ServerOptions& options) {
     if (Status status = service::check_can_listen(*address); !status.ok()) {
         return status;
     }
-    auto parts = std::make_unique<Parts>(options, *address);
+    Result<std::unique_ptr<service::UdpPort>> udp = std::unique_ptr<service::UdpPort>();
+    if (options.udp) {
+        udp = service::UdpPort::open(address->bare_host(),
+                                     options.udp_port != 0 ? options.udp_port : address->port);
+    }
+    if (!udp.ok()) {
+        return udp.status();
+    }
+    auto parts = std::make_unique<Parts>(options, *address, *std::move(udp));
     if (Status status = parts->listen(); !status.ok()) {
         return status;
     }
@@ -169,6 +186,7 @@ Server::~Server() = default;
 
 std::uint16_t Server::port() const { return parts_->address().port; }
 std::string Server::address() const { return parts_->address().to_string(); }
+std::uint16_t Server::udp_port() const { return parts_->udp_port(); }
 std::uint32_t Server::workers() const { return parts_->workers(); }
 void Server::wait() { parts_->wait(); }
 void Server::stop() { parts_->stop(); }

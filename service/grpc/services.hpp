@@ -8,6 +8,7 @@
 #include <set>
 
 #include "isostep/host/host.hpp"
+#include "isostep/host/udp_port.hpp"
 #include "log.hpp"
 
 namespace isostep::service {
@@ -33,6 +34,8 @@ private:
     bool closed_ = false;
 };
 
-std::unique_ptr<grpc::Service> make_play_service(Host& host, Lobby& lobby, const Log& log);
+/// Without `udp`, no client is offered datagrams.
+std::unique_ptr<grpc::Service> make_play_service(Host& host, Lobby& lobby, UdpPort* udp,
+                                                 const Log& log);
 
 }  // namespace isostep::service

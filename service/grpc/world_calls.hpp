@@ -18,6 +18,23 @@ Status get_asset(Host& host, const v1::GetAssetRequest& request, v1::GetAssetRes
 Status list_assets(Host& host, const v1::ListAssetsRequest& request,
                    v1::ListAssetsResponse& response);
 
+// match_calls.cpp
+grpc::ServerUnaryReactor* start_call(Host& host, grpc::CallbackServerContext* context,
+                                     const v1::FinishWorldRequest& request,
+                                     v1::FinishWorldResponse& response);
+grpc::ServerUnaryReactor* start_call(Host& host, grpc::CallbackServerContext* context,
+                                     const v1::ListSeatsRequest& request,
+                                     v1::ListSeatsResponse& response);
+grpc::ServerUnaryReactor* start_call(Host& host, grpc::CallbackServerContext* context,
+                                     const v1::ReserveSeatRequest& request,
+                                     v1::ReserveSeatResponse& response);
+grpc::ServerUnaryReactor* start_call(Host& host, grpc::CallbackServerContext* context,
+                                     const v1::KickSeatRequest& request,
+                                     v1::KickSeatResponse& response);
+grpc::ServerUnaryReactor* start_call(Host& host, grpc::CallbackServerContext* context,
+                                     const v1::SendGameMessageRequest& request,
+                                     v1::SendGameMessageResponse& response);
+
 // read_calls.cpp
 grpc::ServerUnaryReactor* start_read(Host& host, grpc::CallbackServerContext* context,
                                      const v1::ReadWorldRequest& request,

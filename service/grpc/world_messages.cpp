@@ -91,15 +91,29 @@ Result<ClockOptions> read_clock(v1::Clock kind, std::uint32_t strict_timeout_ms,
     return options;
 }
 
+Result<MatchSettings> read_match(const v1::MatchSettings& match) {
+    Result<MatchSettings> settings =
+        wire::decode<MatchSettings>(match.SerializeAsString(), wire::Unknown::skip);
+    if (const Status status = settings.ok() ? check(*settings) : settings.status(); !status.ok()) {
+        return status.within("match");
+    }
+    return settings;
+}
+
 Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execution& execution,
                              v1::CreateWorldResponse& response) {
     const Result<ClockOptions> clock =
         read_clock(request.clock(), request.strict_timeout_ms(), request.paused());
-    if (!clock.ok()) {
-        return clock.status();
+    const Result<MatchSettings> match = read_match(request.match());
+    if (!clock.ok() || !match.ok()) {
+        return clock.ok() ? match.status() : clock.status();
     }
     if (request.has_scene()) {
-        return read_scene(request.scene(), execution, *clock, response);
+        Result<RoomSetup> setup = read_scene(request.scene(), execution, *clock, response);
+        if (setup.ok()) {
+            setup->match = *match;
+        }
+        return setup;
     }
     if (!request.has_snapshot()) {
         return Status{Code::invalid_argument, "scene", "is required, unless there is a snapshot"};
@@ -108,8 +122,11 @@ Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execut
     if (!world.ok()) {
         return world.status();
     }
+    if (const Status status = check_can_host(*world); !status.ok()) {
+        return status.within("snapshot");
+    }
     write_assets(world->assets(), {}, response);
-    return RoomSetup{.world = *std::move(world), .clock = *clock};
+    return RoomSetup{.world = *std::move(world), .clock = *clock, .match = *match};
 }
 
 Result<CheckedBatch> read_batch(const v1::ApplyCommandsRequest& request, AssetStore& store) {
@@ -212,6 +229,11 @@ void write(const WorldSummary& summary, v1::WorldInfo& out) {
     out.set_desync_count(summary.desync_count);
     out.set_failure(summary.failure);
     out.set_simulation_version(simulation_version);
+    if (!summary.rules.name.empty()) {
+        out.mutable_rules()->set_name(summary.rules.name);
+        out.mutable_rules()->set_version(summary.rules.version);
+    }
+    out.set_result(summary.result);
 }
 
 void write(const BatchOutcome& outcome, v1::BatchResult& out) {
@@ -260,6 +282,8 @@ void write(const Applied& applied, v1::ApplyCommandsResponse& out) {
     out.set_queue_index(applied.queue_index);
     out.mutable_created_ids()->Add(applied.created_ids.begin(), applied.created_ids.end());
 }
+
+void write(const SeatInfo& seat, v1::SeatInfo& out) { out.ParseFromString(wire::encode(seat)); }
 
 void write(const AssetInfo& asset, v1::AssetInfo& out) { out.ParseFromString(wire::encode(asset)); }
 

@@ -14,6 +14,7 @@ inline constexpr std::size_t max_reported_assets = 2048;
 
 // A failure names the field of the request. Those that build a world or check commands are slow.
 Result<ClockOptions> read_clock(v1::Clock kind, std::uint32_t strict_timeout_ms, bool paused);
+Result<MatchSettings> read_match(const v1::MatchSettings& match);
 /// Also tells `response` of the world's assets.
 Result<RoomSetup> read_setup(const v1::CreateWorldRequest& request, const Execution& execution,
                              v1::CreateWorldResponse& response);
@@ -34,6 +35,7 @@ void write(const WorldSummary& summary, v1::WorldInfo& out);
 void write(const BatchOutcome& outcome, v1::BatchResult& out);
 void write(const std::vector<BodyState>& bodies, v1::BodyArrays& out);
 void write(const StepReport& report, v1::StepWorldResponse& out);
+void write(const SeatInfo& seat, v1::SeatInfo& out);
 void write(const Applied& applied, v1::ApplyCommandsResponse& out);
 void write(const AssetInfo& asset, v1::AssetInfo& out);
 void write(const JointState& joint, v1::JointState& out);

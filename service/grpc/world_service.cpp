@@ -169,6 +169,31 @@ public:
         return start_query(host_, *request, *response);
     }
 
+    Call* FinishWorld(Context* context, const v1::FinishWorldRequest* request,
+                      v1::FinishWorldResponse* response) override {
+        return start_call(host_, context, *request, *response);
+    }
+
+    Call* ListSeats(Context* context, const v1::ListSeatsRequest* request,
+                    v1::ListSeatsResponse* response) override {
+        return start_call(host_, context, *request, *response);
+    }
+
+    Call* ReserveSeat(Context* context, const v1::ReserveSeatRequest* request,
+                      v1::ReserveSeatResponse* response) override {
+        return start_call(host_, context, *request, *response);
+    }
+
+    Call* KickSeat(Context* context, const v1::KickSeatRequest* request,
+                   v1::KickSeatResponse* response) override {
+        return start_call(host_, context, *request, *response);
+    }
+
+    Call* SendGameMessage(Context* context, const v1::SendGameMessageRequest* request,
+                          v1::SendGameMessageResponse* response) override {
+        return start_call(host_, context, *request, *response);
+    }
+
     grpc::ServerReadReactor<v1::UploadAssetRequest>* UploadAsset(
         Context* /*context*/, v1::UploadAssetResponse* response) override {
         return start_upload(host_, *response);
@@ -226,13 +251,16 @@ private:
         const Result<ClockOptions> clock =
             read_clock(request.clock(), request.strict_timeout_ms(), request.paused());
         const Status free = host_.check_can_add(request.new_world_id()).within("new_world_id");
-        if (!clock.ok() || !free.ok()) {
-            reply(free.ok() ? clock.status() : free);
-            return;
+        const Result<MatchSettings> match = read_match(request.match());
+        for (const Status& status : {free, clock.status(), match.status()}) {
+            if (!status.ok()) {
+                reply(status);
+                return;
+            }
         }
-        const auto build = [this, id = request.new_world_id(), options = *clock,
+        const auto build = [this, id = request.new_world_id(), options = *clock, settings = *match,
                             reply](const WorldCopy& copy) {
-            RoomSetup setup{.script = copy.script, .clock = options};
+            RoomSetup setup{.script = copy.script, .clock = options, .match = settings};
             if (Status status = setup.world.set_execution(host_.execution()); !status.ok()) {
                 return status;
             }

@@ -69,7 +69,7 @@ public:
             return;
         }
         world_ = *world;
-        (*world)->watch(self());
+        (*world)->watch(self(), request.from_tick());
     }
 
     Status observe(const WorldSummary& summary, const World& world,
@@ -81,15 +81,20 @@ public:
         }
         last_seen_ = summary;
         v1::WatchWorldResponse message;
-        if (tick) {
-            unsent_.add(tick->tick, tick->events, events_);
-            if (tick->tick % interval_ticks_ != 0) {
-                return {};
-            }
-            describe(*tick, world, message);
+        if (tick && !describe(*tick, message)) {
+            return {};
+        }
+        if (tick && include_profile_) {
+            service::write(world.profile(), *message.mutable_profile());
         }
         write_parts(select_parts(world, parts_), message);
         return send(std::move(message));
+    }
+
+    Status recall(const WorldSummary& summary, const TickRecord& tick) override {
+        last_seen_ = summary;
+        v1::WatchWorldResponse message;
+        return describe(tick, message) ? send(std::move(message)) : Status{};
     }
 
     void close(const Status& status) override {
@@ -112,16 +117,19 @@ private:
         return {};
     }
 
-    void describe(const TickRecord& tick, const World& world, v1::WatchWorldResponse& out) const {
+    /// Returns whether the tick is to be reported. The last of a match always is.
+    bool describe(const TickRecord& tick, v1::WatchWorldResponse& out) {
+        unsent_.add(tick.tick, tick.events, events_, tick.game_events);
+        if (tick.tick % interval_ticks_ != 0 && last_seen_.state != WorldState::finished) {
+            return false;
+        }
         for (const BatchOutcome& outcome : tick.batches) {
             service::write(outcome, *out.add_batch_results());
         }
         if (include_frames_) {
             out.set_frame(tick.frame);
         }
-        if (include_profile_) {
-            service::write(world.profile(), *out.mutable_profile());
-        }
+        return true;
     }
 
     /// Adds the summary and the unsent events.

@@ -14,6 +14,8 @@ isostep_add_library(host
   src/hosted_world_calls.cpp
   src/mirror.cpp
   src/scheduler.cpp
-  src/step_lock.cpp)
+  src/step_lock.cpp
+  src/udp_port.cpp)
 target_include_directories(isostep_host PUBLIC include)
-target_link_libraries(isostep_host PUBLIC isostep::room Threads::Threads PRIVATE Boost::headers)
+target_link_libraries(isostep_host
+  PUBLIC isostep::room Threads::Threads PRIVATE isostep::envelope Boost::headers)

@@ -4,12 +4,20 @@ isostep_add_library(room
   src/asset_shelf.cpp
   src/audit_log.cpp
   src/batches.cpp
+  src/delta_feed.cpp
+  src/message_queue.cpp
   src/room.cpp
   src/room_assets.cpp
-  src/room_clients.cpp
+  src/room_delivery.cpp
+  src/room_joins.cpp
+  src/room_match.cpp
+  src/room_requests.cpp
+  src/room_stragglers.cpp
+  src/room_thin.cpp
   src/seating.cpp
   src/snapshot_feed.cpp
+  src/state_table.cpp
   src/step_run.cpp
   src/tick_clock.cpp)
 target_include_directories(isostep_room PUBLIC include)
-target_link_libraries(isostep_room PUBLIC isostep::engine isostep::protocol)
+target_link_libraries(isostep_room PUBLIC isostep::engine isostep::protocol PRIVATE isostep::envelope)

@@ -1,8 +1,9 @@
-// isostep demo: plays a match over loopback, flips one bit in one replica, and checks that the
+// isostep demo: plays a match over a bad link, flips one bit in one replica, and checks that the
 // desync is caught at its tick and healed.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -22,15 +23,14 @@ constexpr Tick ticks_per_row = 40;
 constexpr std::size_t victim = 1;
 constexpr std::string_view victim_name = Match::names[victim];
 
+using Hashes = std::array<std::optional<Hash>, Match::names.size()>;
+
 /// Plays the match, tells what happens as it does, and keeps the evidence.
 class Demo {
 public:
     Demo(const Screen& screen, const std::string& address)
         : screen_(screen),
-          match_(address, {.on_event = [this](std::size_t player,
-                                              const SessionEvent& event) { note(player, event); },
-                           .before_hash = [this](std::size_t player,
-                                                 World& world) { tamper(player, world); }}) {}
+          match_(address, [this](std::size_t player, World& world) { tamper(player, world); }) {}
 
     Status play();
     /// Prints each claim of the demo, and whether the evidence bears it out.
@@ -38,14 +38,20 @@ public:
 
 private:
     void introduce() const;
-    Status compare_hashes();
+    Status show_tick(Tick tick);
     void tamper(std::size_t player, World& world);
-    void note(std::size_t player, const SessionEvent& event);
+    void note(const Match::Report& report);
+    void show_network() const;
 
     const Screen& screen_;
-    /// Said before the next row.
-    std::vector<std::string> news_;
-    std::size_t inputs_applied_ = 0;
+    /// What each player has confirmed, of the ticks that are yet to be shown.
+    std::map<Tick, Hashes> hashes_;
+    std::array<Tick, Match::names.size()> reached_{};
+    std::array<NetworkFigures, Match::names.size()> network_{};
+    /// Said before the row of each tick.
+    std::multimap<Tick, std::string> news_;
+    /// Written by the victim's thread, before it reports the desync.
+    std::optional<std::string> flip_;
     /// Hashes that differed from the server's, and alarms, other than the flip's own.
     std::size_t surprises_ = 0;
     std::optional<event::Desynced> caught_;
@@ -54,88 +60,116 @@ private:
 };
 
 Status Demo::play() {
+    introduce();
     Status status = match_.start();
-    if (status.ok()) {
-        introduce();
-    }
-    while (status.ok() && match_.tick() < last_tick) {
-        status = match_.play_tick();
-        if (status.ok()) {
-            status = compare_hashes();
+    for (Tick tick = 1; status.ok() && tick <= last_tick;) {
+        if (tick <= *std::ranges::min_element(reached_)) {
+            status = show_tick(tick++);
+        } else if (const Result<Match::Report> report = match_.next_report(); report.ok()) {
+            note(*report);
+        } else {
+            status = report.status();
         }
+    }
+    if (status.ok()) {
+        show_network();
     }
     return status;
 }
 
 void Demo::introduce() const {
-    const Session& session = match_.session(0);
-    screen_.line(fmt::format("{} bodies drop into a pit, at {} ticks a second.",
-                             session.world().body_count(), session.joined().tick_rate));
-    screen_.line("Three players roll balls through them. Only their inputs cross the network:");
-    screen_.line("each steps its own replica, and must reach the server's hash on every tick.");
+    const auto ms = [](Duration time) { return time / std::chrono::milliseconds(1); };
+    screen_.line(
+        fmt::format("Three players drive cars among {} bodies, in real time. Each has a link",
+                    Match::loose_bodies));
+    screen_.line(fmt::format(
+        "with a round trip of {} ms, {} ms of jitter and {:.0f}% loss, and predicts ahead.",
+        ms(Match::link.round_trip), ms(Match::link.jitter), 100 * Match::link.loss));
+    screen_.line(
+        "Only inputs cross the network, and every confirmed tick must have the server's hash.");
     screen_.line();
     screen_.heading(Match::names);
 }
 
 // The server's hash comes from its audit, and so not by way of the sessions that are on trial.
-Status Demo::compare_hashes() {
-    const Tick tick = match_.tick();
+Status Demo::show_tick(Tick tick) {
     const Result<Hash> server = match_.backend().hash_at(Match::world_id, tick);
     if (!server.ok()) {
         return server.status();
     }
-    std::array<Hash, Match::names.size()> hashes{};
+    const Hashes& hashes = hashes_[tick];
     bool stay =
-        tick % ticks_per_row == 0 || tick == 1 || tick + 1 == flip_tick || tick == flip_tick + 1;
+        tick % ticks_per_row == 0 || tick == 1 || tick + 1 == flip_tick || news_.contains(tick);
     for (std::size_t player = 0; player < hashes.size(); ++player) {
-        hashes.at(player) = match_.session(player).hash();
-        if (hashes.at(player) != *server) {
+        if (hashes.at(player).value_or(*server) != *server) {
             stay = true;
             surprises_ += player == victim && tick == flip_tick ? 0 : 1;
         }
     }
-    for (const std::string& each : std::exchange(news_, {})) {
-        screen_.line("     " + each, Tone::notable);
+    for (auto [each, end] = news_.equal_range(tick); each != end; ++each) {
+        screen_.line("     " + each->second, Tone::notable);
     }
     screen_.row(tick, *server, hashes, stay);
+    hashes_.erase(tick);
     return {};
 }
 
 void Demo::tamper(std::size_t player, World& world) {
-    if (player != victim || world.tick() != flip_tick) {
+    if (player != victim || world.tick() != flip_tick || flip_) {
         return;
     }
-    const BodyId ball = Match::ball_of(victim);
-    const double before = world.body(ball).value().position.x;
-    if (const Status status = testing::flip_bit(world, ball, "position.x", 0); !status.ok()) {
-        news_.push_back("The bit could not be flipped: " + status.to_string());
-        return;
-    }
-    news_.push_back(
-        fmt::format("One bit of body {} is flipped in {}'s replica:", ball, victim_name));
-    news_.push_back(fmt::format("its position.x goes from {} to {}.", before,
-                                world.body(ball).value().position.x));
+    const BodyId car = Match::seat_of(victim);
+    const double before = world.body(car).value().position.x;
+    const Status status = testing::flip_bit(world, car, "position.x", 0);
+    flip_ = status.ok() ? fmt::format("its position.x goes from {} to {}.", before,
+                                      world.body(car).value().position.x)
+                        : status.to_string();
 }
 
-void Demo::note(std::size_t player, const SessionEvent& event) {
+void Demo::note(const Match::Report& report) {
+    const std::size_t player = report.player;
     const std::string_view name = Match::names.at(player);
-    if (const auto* ticked = std::get_if<event::Ticked>(&event); ticked && player == 0) {
-        inputs_applied_ += static_cast<std::size_t>(std::ranges::count_if(
-            ticked->frame.inputs, [](const SeatInput& each) { return each.input.move_z != 0; }));
-    } else if (const auto* desynced = std::get_if<event::Desynced>(&event)) {
-        if (player == victim && !caught_) {
-            caught_ = *desynced;
-        } else {
+    const auto reach = [&](const auto& event, Hash hash) {
+        hashes_[event.tick].at(player) = hash;
+        reached_.at(player) = event.tick;
+    };
+    network_.at(player) = report.network;
+    if (const auto* ticked = std::get_if<event::Ticked>(&report.event)) {
+        reach(*ticked, ticked->hash);
+    } else if (const auto* desynced = std::get_if<event::Desynced>(&report.event)) {
+        reach(*desynced, desynced->client_hash);
+        if (player != victim || caught_) {
             ++surprises_;
+            return;
         }
-    } else if (const auto* notice = std::get_if<play::DesyncNotice>(&event)) {
-        news_.push_back(
+        caught_ = *desynced;
+        news_.emplace(desynced->tick,
+                      fmt::format("One bit of {}'s car is flipped in that replica:", name));
+        news_.emplace(desynced->tick, flip_.value_or(""));
+    } else if (const auto* notice = std::get_if<play::DesyncNotice>(&report.event)) {
+        news_.emplace(
+            notice->tick + 1,
             fmt::format("The server confirms that {} agreed at tick {} and differs at {}.", name,
                         notice->last_agreed_tick, notice->tick));
-    } else if (const auto* loaded = std::get_if<event::Loaded>(&event)) {
-        healed_ = player == victim ? *loaded : healed_;
-        news_.push_back(fmt::format("It sends a snapshot of tick {}, which {} loads to play on.",
-                                    loaded->tick, name));
+    } else if (const auto* loaded = std::get_if<event::Loaded>(&report.event)) {
+        reach(*loaded, loaded->hash);
+        healed_ = player == victim && !healed_ ? *loaded : healed_;
+        news_.emplace(loaded->tick,
+                      fmt::format("It sends a snapshot of tick {}, which {} loads to play on.",
+                                  loaded->tick, name));
+    }
+}
+
+void Demo::show_network() const {
+    screen_.line();
+    screen_.line("      round trip   loss  path  lead  rollbacks  late inputs", Tone::strong);
+    for (std::size_t player = 0; player < network_.size(); ++player) {
+        const NetworkFigures& each = network_.at(player);
+        screen_.line(fmt::format("{:5} {:7} ms {:5.1f}%  {:4} {:5} {:10} {:5} of {}",
+                                 Match::names.at(player),
+                                 each.round_trip / std::chrono::milliseconds(1), 100 * each.loss,
+                                 each.uses_datagrams ? "UDP" : "gRPC", each.lead_ticks,
+                                 each.rollbacks, each.missing_inputs, each.sealed_inputs));
     }
 }
 
@@ -147,9 +181,9 @@ Exit Demo::judge() const {
     const bool audited = caught_ && audit->size() == 1 && audit->front().tick == flip_tick &&
                          audit->front().seat_id == Match::seat_of(victim) &&
                          audit->front().client_hash == caught_->client_hash;
-    const bool healed = healed_ && healed_->cause == event::Loaded::Cause::desync &&
-                        match_.session(victim).hash() == match_.session(0).hash();
-    const std::size_t all_inputs = last_tick * Match::names.size();
+    const bool healed = healed_ && healed_->cause == event::Loaded::Cause::desync;
+    const bool predicted = std::ranges::all_of(
+        network_, [](const NetworkFigures& each) { return each.rollbacks > 0; });
 
     bool all_passed = true;
     const auto claim = [&](bool passed, const std::string& text) {
@@ -157,8 +191,8 @@ Exit Demo::judge() const {
         all_passed = all_passed && passed;
     };
     screen_.line();
-    claim(inputs_applied_ == all_inputs,
-          fmt::format("{} of {} inputs entered their frames", inputs_applied_, all_inputs));
+    claim(predicted,
+          "every player ran ahead of the server, and rolled back where it guessed wrong");
     claim(caught_ && caught_->tick == flip_tick,
           fmt::format("{}'s replica caught the flipped bit at tick {}", victim_name, flip_tick));
     claim(audited, fmt::format("the server's audit holds that one desync, at tick {}", flip_tick));
@@ -180,7 +214,8 @@ Exit run_demo() {
     if (!server.ok()) {
         return fail(Exit::failure, server.status());
     }
-    screen.line("Isostep: one gRPC server, three clients and one flipped bit", Tone::strong);
+    screen.line("Isostep: one server, three players on a bad network and one flipped bit",
+                Tone::strong);
     screen.line();
     screen.line(fmt::format("The server listens on {}.", server->address()));
 

@@ -4,105 +4,72 @@
 
 #include <utility>
 
-#include "isostep/bench/mixed_pile.hpp"
+#include "isostep/bench/car_yard.hpp"
 
 namespace isostep::cli {
-namespace {
 
-constexpr std::uint32_t pile_size = 1000;
-
-Scene make_scene() {
-    Scene scene = bench::mixed_pile(pile_size, 1);
-    for (std::size_t player = 0; player < Match::names.size(); ++player) {
-        scene.bodies.push_back({.id = Match::ball_of(player),
-                                .name = std::string(Match::names.at(player)),
-                                .position = {3.0 * static_cast<double>(player) - 3, 14, 0},
-                                .shapes = {{.geometry = Sphere{0.8F}}}});
-        scene.seats.push_back({.id = Match::seat_of(player),
-                               .body_id = Match::ball_of(player),
-                               .controller = Controller{ForceController{15'000, 8000}}});
-    }
-    return scene;
-}
-
-}  // namespace
-
-SeatId Match::seat_of(std::size_t player) { return static_cast<SeatId>(player + 1); }
-
-// The pile's ids are followed by its pit's.
-BodyId Match::ball_of(std::size_t player) { return pile_size + 1 + seat_of(player); }
-
-Match::Match(std::string address, Hooks hooks)
+Match::Match(std::string address, Hook before_hash)
     : address_(std::move(address)),
-      hooks_(std::move(hooks)),
+      before_hash_(std::move(before_hash)),
       backend_(address_),
       deadline_(std::chrono::steady_clock::now() + max_duration) {}
 
 Status Match::start() {
-    // A strict tick waits for every player, so a busy machine makes the match slower and no worse.
-    const auto patience_ms =
-        static_cast<std::uint32_t>(std::chrono::milliseconds(max_duration).count());
-    const WorldClock clock{
-        .clock = Clock::strict, .strict_timeout_ms = patience_ms, .paused = true};
-    if (Status status = backend_.create_world(world_id, make_scene(), clock).status();
-        !status.ok()) {
-        return status;
+    const Scene scene = bench::car_yard(names.size(), loose_bodies);
+    Status status =
+        backend_.create_world(world_id, scene, {Clock::real_time}, {.wait_for_players = true})
+            .status();
+    for (std::size_t player = 0; status.ok() && player < names.size(); ++player) {
+        players_.emplace_back([this, player](const std::stop_token& stop) { play(player, stop); });
     }
-    for (std::size_t player = 0; player < names.size(); ++player) {
-        const auto hook = [this, player](World& world) { hooks_.before_hash(player, world); };
-        Result<Client> client = Client::join(
-            address_, {.world_id = world_id, .seat_id = seat_of(player), .before_hash = hook});
-        if (!client.ok()) {
-            return client.status();
-        }
-        clients_.push_back(std::move(*client));
-        if (Status status = steer(player); !status.ok()) {
-            return status;
-        }
-    }
-    return backend_.resume_world(world_id);
+    return status;
 }
 
-// A client works only within its calls, and the tick needs all their inputs, so they take turns.
-Status Match::play_tick() {
-    ++tick_;
-    for (bool all_there = false; !all_there;) {
-        if (std::chrono::steady_clock::now() > deadline_) {
-            return {Code::aborted, "",
-                    fmt::format("the match was still at tick {} after max_duration, {} s", tick_,
-                                max_duration.count())};
-        }
-        all_there = true;
-        for (std::size_t player = 0; player < clients_.size(); ++player) {
-            if (session(player).tick() >= tick_) {
-                continue;
-            }
-            all_there = false;
-            if (Status status = poll(player); !status.ok()) {
-                return status.within(std::string(names.at(player)));
-            }
-        }
+Result<Match::Report> Match::next_report() {
+    std::unique_lock lock(mutex_);
+    if (!posted_.wait_until(lock, deadline_, [this] { return !reports_.empty(); }) ||
+        std::chrono::steady_clock::now() > deadline_) {
+        return Status{
+            Code::aborted, "",
+            fmt::format("the match took longer than max_duration, {} s", max_duration.count())};
     }
-    return {};
+    Report report = std::move(reports_.front());
+    reports_.pop_front();
+    if (const auto* ended = std::get_if<event::Ended>(&report.event)) {
+        return Status{Code::aborted, std::string(names.at(report.player)),
+                      "lost the match: " + ended->status.to_string()};
+    }
+    return report;
 }
 
-const Session& Match::session(std::size_t player) const { return clients_.at(player).session(); }
-
-Status Match::poll(std::size_t player) {
-    Client& client = clients_[player];
-    const SessionEvent event = client.next_event(std::chrono::milliseconds(1));
-    if (!client.active()) {
-        return {Code::aborted, "", "lost the match: " + client.session().status().to_string()};
+void Match::play(std::size_t player, const std::stop_token& stop) {
+    LinkConditions own_link = link;
+    own_link.seed += player;
+    Result<Client> client =
+        Client::join(address_,
+                     {.world_id = world_id,
+                      .seat_id = seat_of(player),
+                      .before_hash = [this, player](World& world) { before_hash_(player, world); },
+                      .prediction = PredictionOptions{},
+                      .may_become_thin = false},
+                     {.simulated_link = own_link});
+    if (!client.ok()) {
+        post({player, event::Ended{client.status()}, {}});
+        return;
     }
-    hooks_.on_event(player, event);
-    return steer(player);
+    const Session& session = client->session();
+    while (client->active() && !stop.stop_requested()) {
+        static_cast<void>(
+            client->set_input(bench::weaving_input(seat_of(player), session.input_tick() + 1)));
+        SessionEvent event = client->next_event(std::chrono::milliseconds(10));
+        post({player, std::move(event), session.network()});
+    }
 }
 
-/// Full ahead, while the view turns at the player's own rate: another input on every tick.
-Status Match::steer(std::size_t player) {
-    const Tick turned = session(player).tick() * 200 * (player + 1);
-    return clients_[player].set_input(
-        {.move_z = -axis_max, .view_yaw = static_cast<std::uint32_t>(turned % view_turn)});
+void Match::post(Report report) {
+    const std::lock_guard lock(mutex_);
+    reports_.push_back(std::move(report));
+    posted_.notify_one();
 }
 
 }  // namespace isostep::cli

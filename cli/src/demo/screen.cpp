@@ -32,12 +32,14 @@ void Screen::heading(std::span<const std::string_view> players) const {
     line(text.substr(0, text.find_last_not_of(' ') + 1), Tone::strong);
 }
 
-void Screen::row(Tick tick, Hash server, std::span<const Hash> players, bool stay) const {
+void Screen::row(Tick tick, Hash server, std::span<const std::optional<Hash>> players,
+                 bool stay) const {
     std::string text = fmt::format("{:4} {}", tick, to_hex(server));
     bool all_agree = true;
-    for (const Hash hash : players) {
-        text += " " + paint(to_hex(hash), hash == server ? Tone::good : Tone::bad);
-        all_agree = all_agree && hash == server;
+    for (const std::optional<Hash>& hash : players) {
+        text += " " + (hash ? paint(to_hex(*hash), hash == server ? Tone::good : Tone::bad)
+                            : paint("(reloading)     ", Tone::faint));
+        all_agree = all_agree && hash.value_or(server) == server;
     }
     write(text + " " + (all_agree ? paint("match", Tone::faint) : paint("DESYNC", Tone::bad)),
           stay);

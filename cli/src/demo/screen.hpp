@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,8 +21,9 @@ public:
 
     void line(std::string_view text = "", Tone tone = Tone::plain) const;
     void heading(std::span<const std::string_view> players) const;
-    /// One tick's hashes. Unless it is to `stay`, whatever comes next overwrites it.
-    void row(Tick tick, Hash server, std::span<const Hash> players, bool stay) const;
+    /// One tick's hashes, of which a player that skipped it has none. Unless it is to `stay`,
+    /// whatever comes next overwrites it.
+    void row(Tick tick, Hash server, std::span<const std::optional<Hash>> players, bool stay) const;
     void verdict(bool passed, std::string_view claim) const;
 
 private:

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "isostep/match_settings.hpp"
 #include "isostep/play_messages.hpp"
 #include "isostep/world.hpp"
 
@@ -20,6 +21,16 @@ struct WorldClock {
     Clock clock = Clock::manual;
     std::uint32_t strict_timeout_ms = 0;
     bool paused = false;
+};
+
+/// Part of `isostep.v1.WorldInfo`.
+struct WorldStatus {
+    WorldState state = WorldState::manual;
+    Epoch epoch = 0;
+    Tick tick = 0;
+    std::uint64_t desync_count = 0;
+    std::string failure{};
+    std::string result{};
 };
 
 struct WorldAsset {
@@ -57,6 +68,8 @@ struct WorldReading {
     Tick tick = 0;
     std::vector<BodyState> bodies{};
     std::vector<JointState> joints{};
+    /// Only `read_world` fills it in.
+    std::string game_data{};
 };
 
 struct SteppedWorld : WorldReading {
@@ -108,9 +121,13 @@ public:
     Status delete_asset(const AssetId& id) const;
 
     Result<CreatedWorld> create_world(const std::string& world_id, const Scene& scene,
-                                      const WorldClock& clock = {}) const;
+                                      const WorldClock& clock = {},
+                                      const MatchSettings& match = {}) const;
+    Result<WorldStatus> world(const std::string& world_id) const;
     Status pause_world(const std::string& world_id) const;
     Status resume_world(const std::string& world_id) const;
+    /// Ends the match at once. If it has ended already, that result stands.
+    Result<WorldStatus> finish_world(const std::string& world_id, const std::string& result) const;
     Status destroy_world(const std::string& world_id) const;
     /// A running world replies after the batch's tick, with the new ids or the batch's error.
     Result<AppliedBatch> apply_commands(const std::string& world_id, const Batch& batch) const;
@@ -118,11 +135,21 @@ public:
     Result<SteppedWorld> step_world(const std::string& world_id, Tick ticks,
                                     const StepOptions& options = {}) const;
 
+    Result<std::vector<SeatInfo>> seats(const std::string& world_id) const;
+    /// With seat 0, it finds one. Another player who holds the seat is kicked.
+    Result<SeatInfo> reserve_seat(const std::string& world_id, SeatId seat_id,
+                                  const std::string& player_id, const std::string& data = "") const;
+    Status kick_seat(const std::string& world_id, SeatId seat_id,
+                     const std::string& reason = "") const;
+    /// Returns the tick whose frame will hold the game message.
+    Result<Tick> send_message(const std::string& world_id, const std::string& data) const;
+
     // These are of a world's last tick, whether or not it runs.
     Result<WorldReading> read_world(const std::string& world_id, const Selection& bodies,
                                     const Selection& joints = {}) const;
-    Result<QueryAnswers> query_world(const std::string& world_id,
-                                     std::span<const Query> queries) const;
+    /// Or of `tick`, within the match's `query_history_ticks`.
+    Result<QueryAnswers> query_world(const std::string& world_id, std::span<const Query> queries,
+                                     std::optional<Tick> tick = {}) const;
     Result<Profile> profile(const std::string& world_id) const;
     Result<std::string> snapshot(const std::string& world_id,
                                  SnapshotAssets assets = SnapshotAssets::carried) const;

@@ -1,11 +1,13 @@
-// A session, connected to a server over gRPC.
+// A session, connected to a server over gRPC and UDP.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "isostep/lossy_link.hpp"
 #include "isostep/session.hpp"
 
 namespace isostep {
@@ -17,9 +19,13 @@ struct ConnectionOptions {
     std::chrono::milliseconds leave_timeout = std::chrono::seconds(2);
     /// One message from the server: a frame, or all the bodies for a thin client.
     std::size_t max_message_bytes = std::size_t{256} << 20U;
+    /// Sends inputs and gets frames by UDP while that works. Otherwise all goes over gRPC.
+    bool udp = true;
+    /// Adds lag and loss, to try a game on a bad network.
+    LinkConditions simulated_link{};
 };
 
-class PlayStream;
+class Connection;
 
 /// It has no thread: all its work, the replica's steps included, is done within its calls. It is
 /// for one thread at a time.
@@ -35,12 +41,21 @@ public:
     ~Client();
 
     /// Takes the server's messages until one makes an event, and returns `std::monostate` if none
-    /// has within `timeout`. With a zero timeout it never waits, which suits a game's own loop.
-    /// Once the session has ended, it returns `event::Ended` every time.
+    /// has within `timeout`. It predicts once for each tick, and reconnects. Once the session has
+    /// ended, it returns `event::Ended` every time.
     SessionEvent next_event(std::chrono::milliseconds timeout = std::chrono::milliseconds::max());
+    /// For a game's own loop, once for each picture. It takes what has arrived, sends what is due
+    /// and
+    /// then predicts, with at most one rollback. It never waits, and leaves a backlog that takes
+    /// more than 50 ms for the next call.
+    std::vector<SessionEvent> update();
     /// Sets what the player does from now on. Each tick's input is sent once: from here, or else by
     /// the next call of `next_event`.
     Status set_input(const Input& input);
+    // As in `Session`.
+    Status send_message(std::string data) { return session_.send_message(std::move(data)); }
+    void set_ready() { session_.set_ready(); }
+    Status set_view(const play::View& view) { return session_.set_view(view); }
     /// Sends what is unsent and gives up the seat. The last state stays readable.
     void leave();
 
@@ -48,16 +63,24 @@ public:
     [[nodiscard]] bool active() const { return session_.phase() != Session::Phase::ended; }
     /// The seat, the tick, the hash and the bodies.
     [[nodiscard]] const Session& session() const { return session_; }
+    /// Since the join, with the packets' headers.
+    [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
 private:
-    Client(Session session, const std::string& address, const ConnectionOptions& connection);
+    Client(Session session, std::string address, const ConnectionOptions& options);
 
-    [[nodiscard]] bool behind() const;
+    /// Does the next thing that needs no waiting. Absent if there is none.
+    std::optional<SessionEvent> work();
+    std::optional<SessionEvent> read();
+    void wait(Time deadline);
     void send_if_due();
 
     Session session_;
-    std::unique_ptr<PlayStream> stream_;
-    std::chrono::milliseconds leave_timeout_;
+    std::string address_;
+    ConnectionOptions options_;
+    /// Null while it has none.
+    std::unique_ptr<Connection> connection_;
+    std::uint64_t bytes_received_ = 0;
 };
 
 }  // namespace isostep

@@ -1,4 +1,4 @@
-#include "isostep/asset_fetcher.hpp"
+#include "isostep/session/asset_fetcher.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -75,6 +75,13 @@ Status AssetFetcher::take(const play::AssetRefused& refused) {
                     ", as happens to a replica that is more than max_held_asset_bytes behind"};
     }
     return {};
+}
+
+void AssetFetcher::start_stream() {
+    unasked_.clear();
+    asked_.clear();
+    incoming_ = {};
+    received_bytes_ = acknowledged_bytes_ = 0;
 }
 
 bool AssetFetcher::has_news() const {

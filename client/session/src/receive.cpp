@@ -13,10 +13,8 @@ Status mismatch(const char* field, std::uint64_t found, std::uint64_t expected) 
     return fault(field, "is " + std::to_string(found) + " instead of " + std::to_string(expected));
 }
 
-bool in_id_order(const std::vector<BodyState>& bodies) {
-    const auto misplaced = [](const BodyState& a, const BodyState& b) { return a.id >= b.id; };
-    return std::adjacent_find(bodies.begin(), bodies.end(), misplaced) == bodies.end();
-}
+/// A frame that is further ahead than this is dropped, and asked for again in its time.
+constexpr Tick max_early_ticks = 4096;
 
 template <class T, class... Options>
 constexpr bool is_one_of = (std::is_same_v<T, Options> || ...);
@@ -24,9 +22,10 @@ constexpr bool is_one_of = (std::is_same_v<T, Options> || ...);
 }  // namespace
 
 SessionEvent Session::receive(std::string_view bytes) {
-    if (phase_ == Phase::ended) {
+    if (phase_ == Phase::ended || phase_ == Phase::disconnected) {
         return {};
     }
+    silence_ = {};
     Result<play::Response> response = play::decode_response(bytes);
     if (!response.ok()) {
         return end(fault(response.status()));
@@ -37,7 +36,7 @@ SessionEvent Session::receive(std::string_view bytes) {
                 !is_one_of<T, std::monostate, play::Joined, play::Closed>) {
                 return end(fault("joined", "must be the first message"));
             }
-            if constexpr (is_one_of<T, std::monostate, play::InputRejected, play::ClockNotice>) {
+            if constexpr (is_one_of<T, std::monostate, play::InputRejected>) {
                 return std::move(message);
             } else if constexpr (is_one_of<T, play::AssetChunk, play::AssetRefused>) {
                 const Status status = assets_.take(message);
@@ -49,26 +48,38 @@ SessionEvent Session::receive(std::string_view bytes) {
         response->message);
 }
 
-SessionEvent Session::on(const play::Joined& joined) {
-    if (phase_ != Phase::joining) {
-        return end(fault("joined", "came twice"));
+SessionEvent Session::receive_datagram(std::string_view bytes) {
+    if (!datagrams_ || !is_connected()) {
+        return {};
     }
-    const bool any_seat = !options_.spectator && options_.seat_id == 0;
-    if (any_seat ? joined.seat_id == 0 : joined.seat_id != options_.seat_id) {
-        return end(fault("joined.seat_id", "is " + std::to_string(joined.seat_id) +
-                                               ", which is not what the join asked for"));
+    silence_ = {};
+    const Result<play::Datagram> datagram = play::decode_datagram(bytes);
+    if (!datagram.ok()) {
+        return end(fault(datagram.status()));
     }
-    joined_ = joined;
-    epoch_ = joined.epoch;
-    phase_ = Phase::loading;
-    return {};
+    datagrams_->take_number(datagram->number);
+    for (const play::Response& response : datagram->messages) {
+        if (const auto* pong = std::get_if<play::Pong>(&response.message)) {
+            on(*pong);
+            datagrams_->take_pong(std::chrono::milliseconds(250), clock_.round_trip());
+        } else if (const auto* delta = std::get_if<play::StateDelta>(&response.message)) {
+            return is_replica() || delta->is_full() ? SessionEvent() : on(*delta);
+        } else if (const auto* frame = std::get_if<play::TickFrame>(&response.message);
+                   frame && takes_frames() && datagram->snapshot_number == snapshot_number_ &&
+                   frame->epoch == server_epoch_) {
+            if (Status status = take_frame(*frame); !status.ok()) {
+                return end(std::move(status));
+            }
+        }
+    }
+    return catch_up();
 }
 
 SessionEvent Session::on(const play::SnapshotStart& start) {
     if (!is_replica()) {
         return end(fault("snapshot_start", "is not for a thin client"));
     }
-    if (snapshot_ && !snapshot_->whole()) {
+    if (snapshot_ && !snapshot_->whole) {
         return end(fault("snapshot_start", "came in the middle of another snapshot"));
     }
     if (start.snapshot_number <= snapshot_number_ ||
@@ -78,9 +89,13 @@ SessionEvent Session::on(const play::SnapshotStart& start) {
     if (start.size_bytes == 0) {
         return end(fault("snapshot_start.size_bytes", "is 0"));
     }
-    if (start.size_bytes > options_.max_snapshot_bytes) {
-        return end(over_limit("snapshot_start.size_bytes", "is " + std::to_string(start.size_bytes),
+    if (const std::uint64_t size = std::max(start.size_bytes, start.plain_bytes);
+        size > options_.max_snapshot_bytes) {
+        return end(over_limit("snapshot_start.size_bytes", "is " + std::to_string(size),
                               "max_snapshot_bytes", options_.max_snapshot_bytes));
+    }
+    if (start.plain_bytes != 0 && !options_.decompress) {
+        return end(fault("snapshot_start.plain_bytes", "is set, and the join did not accept that"));
     }
     phase_ = Phase::loading;
     discard_waiting();
@@ -90,80 +105,102 @@ SessionEvent Session::on(const play::SnapshotStart& start) {
 }
 
 SessionEvent Session::on(const play::SnapshotChunk& chunk) {
-    if (!snapshot_ || snapshot_->whole()) {
+    if (!snapshot_ || snapshot_->whole) {
         return end(fault("snapshot_chunk", "came outside a snapshot"));
     }
     if (chunk.data.size() > snapshot_->start.size_bytes - snapshot_->bytes.size()) {
         return end(fault("snapshot_chunk.data", "runs past the snapshot's size_bytes"));
     }
     snapshot_->bytes += chunk.data;
-    if (!snapshot_->whole()) {
+    const Status status =
+        snapshot_->bytes.size() == snapshot_->start.size_bytes ? finish_snapshot() : Status{};
+    return status.ok() ? catch_up() : end(status);
+}
+
+Status Session::finish_snapshot() {
+    WaitingSnapshot& snapshot = *snapshot_;
+    snapshot.whole = true;
+    follow(snapshot.start.epoch, snapshot.start.tick);
+    if (!options_.simulates) {
         return {};
     }
-    Result<std::vector<AssetId>> named = assets_named_by_snapshot(snapshot_->bytes);
-    if (!named.ok()) {
-        return end(fault(named.status()));
+    if (snapshot.start.plain_bytes != 0) {
+        Result<std::string> plain = options_.decompress(
+            snapshot.bytes, static_cast<std::size_t>(snapshot.start.plain_bytes));
+        if (!plain.ok()) {
+            return fault(plain.status().within("snapshot"));
+        }
+        snapshot.bytes = *std::move(plain);
     }
-    snapshot_->assets = *std::move(named);
-    assets_.hold(snapshot_->assets);
-    follow(snapshot_->start.epoch, snapshot_->start.tick);
-    return catch_up();
+    Result<std::vector<AssetId>> named = assets_named_by_snapshot(snapshot.bytes);
+    if (!named.ok()) {
+        return fault(named.status());
+    }
+    snapshot.assets = *std::move(named);
+    assets_.hold(snapshot.assets);
+    return {};
+}
+
+bool Session::takes_frames() const {
+    return is_replica() && (snapshot_ ? snapshot_->whole : snapshot_number_ != 0);
 }
 
 SessionEvent Session::on(const play::TickFrame& message) {
     if (!is_replica()) {
         return end(fault("tick_frame", "is not for a thin client"));
     }
-    if (snapshot_ ? !snapshot_->whole() : !has_state_) {
+    if (!takes_frames()) {
         return end(fault("tick_frame", "came before a whole snapshot"));
     }
     if (message.epoch != server_epoch_) {
         return end(mismatch("tick_frame.epoch", message.epoch, server_epoch_));
     }
-    if (message.tick != server_tick_ + 1) {
+    // Datagrams may have brought it already, but the stream never skips one that they have not.
+    if (datagrams_ ? message.tick > server_tick_ + 1 : message.tick != server_tick_ + 1) {
         return end(mismatch("tick_frame.tick", message.tick, server_tick_ + 1));
     }
+    const Status status = take_frame(message);
+    return status.ok() ? catch_up() : end(status);
+}
+
+Status Session::take_frame(const play::TickFrame& message) {
+    if (message.tick != server_tick_ + 1) {
+        if (message.tick > server_tick_ && message.tick - server_tick_ <= max_early_ticks) {
+            early_frames_.try_emplace(message.tick, message);
+        }
+        return {};
+    }
+    Status status = queue_frame(message);
+    early_frames_.erase(message.tick);
+    while (status.ok() && !early_frames_.empty() &&
+           early_frames_.begin()->first == server_tick_ + 1) {
+        status = queue_frame(early_frames_.extract(early_frames_.begin()).mapped());
+    }
+    return status;
+}
+
+Status Session::queue_frame(const play::TickFrame& message) {
     server_tick_ = message.tick;
     // A world that has diverged is not worth stepping. The frames go on from the snapshot's tick.
     if (phase_ != Phase::playing && !snapshot_) {
         return {};
     }
     if (frame_bytes_ > options_.max_waiting_bytes) {
-        return end(over_limit("tick_frame", "is one too many to wait for an asset",
-                              "max_waiting_bytes", options_.max_waiting_bytes));
+        return over_limit("tick_frame", "is one too many to wait for an asset", "max_waiting_bytes",
+                          options_.max_waiting_bytes);
     }
     Result<Frame> frame = decode_frame(message.frame);
     if (!frame.ok()) {
-        return end(fault(frame.status().within("tick_frame.frame")));
+        return fault(frame.status().within("tick_frame.frame"));
     }
     // Its assets are asked for now, so that frames in a row do not each wait for a round trip.
-    std::vector<AssetId> named = assets_named_by(*frame);
+    std::vector<AssetId> named =
+        options_.simulates ? assets_named_by(*frame) : std::vector<AssetId>();
     assets_.hold(named);
     frames_.push_back({*std::move(frame), message.hash, std::move(named),
                        sizeof(WaitingFrame) + message.frame.size()});
     frame_bytes_ += frames_.back().size_bytes;
-    return catch_up();
-}
-
-SessionEvent Session::on(play::TickState state) {
-    if (is_replica()) {
-        return end(fault("tick_state", "is not for a replica"));
-    }
-    const bool same_timeline = has_state_ && state.epoch == epoch_;
-    if (state.epoch < epoch_ || (same_timeline && state.tick <= tick_)) {
-        return end(fault("tick_state", "is no later than the state that is held"));
-    }
-    if (!in_id_order(state.bodies)) {
-        return end(fault("tick_state.bodies", "are not in id order"));
-    }
-    thin_bodies_ = std::move(state.bodies);
-    follow(state.epoch, state.tick);
-    if (!same_timeline) {
-        return start_playing(state.epoch, state.tick, state.hash);
-    }
-    tick_ = state.tick;
-    hash_ = state.hash;
-    return event::Ticked{tick_, hash_, std::move(state.events), state.omitted_events};
+    return {};
 }
 
 // A replica has nearly always seen the desync itself by now. If not, it takes the server's word.
@@ -175,10 +212,24 @@ SessionEvent Session::on(const play::DesyncNotice& notice) {
     return notice;
 }
 
-SessionEvent Session::on(const play::Closed& closed) {
-    ending_.reason = closed.reason;
-    const bool left = closed.reason == play::CloseReason::left && closed.code == 0;
-    return end(left ? Status{} : failure_from_wire(closed.code, closed.message));
+SessionEvent Session::on(const play::ClockNotice& notice) {
+    joined_.paused = notice.paused;
+    joined_.waiting = false;
+    clock_.forget_schedule();
+    pinged_at_.reset();
+    return notice;
+}
+
+SessionEvent Session::on(const play::Pong& pong) {
+    if (now_) {
+        clock_.take(pong, *now_);
+        clock_.steer({}, 0);
+    }
+    // After a reset it could be of either epoch, but then the clock was paused.
+    if (clock_runs() && pong.open_tick != 0) {
+        ponged_tick_ = std::max(ponged_tick_, pong.open_tick - 1);
+    }
+    return {};
 }
 
 /// Takes note of the tick of a snapshot or a state, from which the server goes on.
@@ -186,7 +237,9 @@ void Session::follow(Epoch epoch, Tick tick) {
     if (epoch != server_epoch_) {
         // The server drops the inputs of an earlier epoch. A first snapshot that was shared may be
         // older than the join, and the ticks between are sealed.
-        input_tick_ = epoch == joined_.epoch ? std::max(tick, joined_.tick) : tick;
+        input_tick_ = sent_tick_ = epoch == joined_.epoch ? std::max(tick, joined_.tick) : tick;
+        inputs_.clear();
+        ponged_tick_ = 0;
     }
     server_epoch_ = epoch;
     server_tick_ = tick;
@@ -194,16 +247,24 @@ void Session::follow(Epoch epoch, Tick tick) {
 
 event::Loaded Session::start_playing(Epoch epoch, Tick tick, Hash hash) {
     using Cause = event::Loaded::Cause;
-    Cause cause = Cause::desync;
+    Cause cause = std::exchange(reload_cause_, Cause::resume);
     if (!has_state_ || epoch != epoch_) {
         cause = has_state_ ? Cause::reset : Cause::join;
         told_tick_ = tick;
+    }
+    if (!has_state_ && options_.ready_when_loaded && joined_.seat_id != 0 &&
+        (joined_.waiting || now_)) {
+        set_ready();
     }
     phase_ = Phase::playing;
     has_state_ = true;
     epoch_ = epoch;
     tick_ = tick;
     hash_ = hash;
+    smoother_ = {};
+    if (predictor_) {
+        predictor_->restart();
+    }
     return {.cause = cause, .tick = tick, .hash = hash};
 }
 

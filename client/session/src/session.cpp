@@ -1,7 +1,8 @@
-// A session's life, and what it sends. receive.cpp has what it does with each message.
+// What a game gives a session, and reads of it. session.hpp lists the other parts.
 #include "isostep/session.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace isostep {
@@ -17,6 +18,14 @@ Result<Session> Session::create(SessionOptions options) {
         return Status{Code::invalid_argument, "input_lead_ticks",
                       "must be at most max_inputs_per_request, " +
                           std::to_string(play::max_inputs_per_request)};
+    }
+    if (options.prediction && (options.prediction->max_ticks == 0 ||
+                               options.prediction->max_ticks > max_prediction_ticks)) {
+        return Status{Code::invalid_argument, "prediction.max_ticks",
+                      "must be from 1 to " + std::to_string(max_prediction_ticks)};
+    }
+    if (const Status status = check(options.view); !status.ok()) {
+        return status.within("view");
     }
     const Result<EventFilter> events = EventFilter::make(options.events);
     if (!events.ok()) {
@@ -34,12 +43,7 @@ Session::Session(SessionOptions options, EventFilter events)
       events_(events),
       assets_(options_.execution.assets, options_.max_fetched_bytes) {
     options_.execution.assets = &assets_.store();
-    request_.join = play::Join{.world_id = options_.world_id,
-                               .seat_id = options_.seat_id,
-                               .spectator = options_.spectator,
-                               .kind = options_.kind,
-                               .simulation_version = simulation_version,
-                               .events = options_.events};
+    request_.join = make_join();
 }
 
 event::Ended Session::end(Status status) {
@@ -48,6 +52,7 @@ event::Ended Session::end(Status status) {
         ending_.status = std::move(status);
         discard_waiting();
         request_ = {};
+        later_events_.clear();
     }
     return ending_;
 }
@@ -63,50 +68,106 @@ Status Session::set_input(const Input& input) {
     return {};
 }
 
-std::optional<std::string> Session::take_request() {
-    if (phase_ == Phase::ended) {
-        return std::nullopt;
+Status Session::send_message(std::string data) {
+    if (joined_.seat_id == 0 || phase_ == Phase::ended) {
+        return {Code::failed_precondition, "", "a game message needs a seat"};
     }
-    add_inputs();
-    assets_.add_news_to(request_);
-    std::string bytes = play::encode(std::exchange(request_, {}));
-    return bytes.empty() ? std::nullopt : std::optional(std::move(bytes));
+    if (Status status = check(GameMessage{0, data}); !status.ok()) {
+        return status;
+    }
+    if (messages_.size() == play::max_unsealed_messages) {
+        return {Code::resource_exhausted, "",
+                "too many game messages have yet to enter a frame: max_unsealed_messages is " +
+                    std::to_string(play::max_unsealed_messages)};
+    }
+    messages_.push_back({++last_sequence_, std::move(data)});
+    return {};
 }
 
-bool Session::request_is_urgent() const {
-    return request_.snapshot_request.has_value() || assets_.has_news() ||
-           request_.hash_reports.size() == play::max_reports_per_request;
+void Session::set_ready() { ready_ = request_.ready = true; }
+
+Status Session::set_view(const play::View& view) {
+    if (const Status status = check(view); !status.ok()) {
+        return status.within("view");
+    }
+    options_.view = {options_.view.exact, view.radius, view.center, view.bytes_per_s};
+    request_.view = options_.view;
+    return {};
+}
+
+void Session::set_time(Time now) {
+    // A game that was away for longer has read nothing meanwhile, and can blame nobody for that.
+    constexpr Duration longest_look_away = std::chrono::milliseconds(100);
+    const Duration elapsed = std::max(now - now_.value_or(now), Duration::zero());
+    now_ = now_.value_or(now) + elapsed;
+    silence_ += std::min(elapsed, longest_look_away);
+    if (uses_datagrams()) {
+        datagrams_->pass(std::min(elapsed, longest_look_away));
+        // Those that went by it last may be lost.
+        sent_tick_ = uses_datagrams() ? sent_tick_ : 0;
+    }
+    const double loss = uses_datagrams() ? datagrams_->loss() : 0;
+    clock_.steer(elapsed, (loss > 0.002 ? 1 : 0) + (loss > 0.1 ? 1 : 0) + (loss > 0.2 ? 1 : 0));
+    if (options_.prediction && elapsed > Duration::zero()) {
+        const Duration smoothing = std::max(options_.prediction->smoothing, Duration(1));
+        smoother_.fade(std::exp(-(std::chrono::duration<double>(elapsed) / smoothing)));
+    }
+}
+
+NetworkFigures Session::network() const {
+    NetworkFigures figures = counts_;
+    figures.round_trip = clock_.round_trip();
+    figures.jitter = clock_.jitter();
+    figures.loss = datagrams_ ? datagrams_->loss() : 0;
+    figures.uses_datagrams = uses_datagrams();
+    figures.lead_ticks = steers() ? clock_.lead_ticks() : std::max(options_.input_lead_ticks, 1U);
+    figures.input_delay_ticks =
+        predictor_ ? predictor_->input_delay_ticks() : joined_.input_delay_ticks;
+    return figures;
+}
+
+std::optional<Time> Session::deadline_of(Tick tick) const {
+    return clock_.knows_schedule() ? std::optional(clock_.deadline_of(tick)) : std::nullopt;
 }
 
 std::optional<BodyState> Session::body(BodyId id) const {
-    if (is_replica()) {
-        return world_.body(id);
-    }
-    const auto found = std::partition_point(thin_bodies_.begin(), thin_bodies_.end(),
-                                            [id](const BodyState& each) { return each.id < id; });
-    return found != thin_bodies_.end() && found->id == id ? std::optional(*found) : std::nullopt;
+    return is_replica() ? world_.body(id) : thin_.body(id);
 }
 
 std::vector<BodyState> Session::bodies() const {
-    return is_replica() ? world_.bodies() : thin_bodies_;
+    return is_replica() ? world_.bodies() : thin_.bodies();
 }
 
-// A seat without an input is neutral, so every tick up to the lead gets one, during a reload or
-// a wait for assets too.
-void Session::add_inputs() {
-    if (!has_state_ || joined_.seat_id == 0) {
-        return;
+const std::vector<SeatState>& Session::seats() const {
+    return is_replica() ? world_.seats() : thin_.seats;
+}
+
+const std::string& Session::game_data() const {
+    return is_replica() ? world_.game().data : thin_.game_data;
+}
+
+const World& Session::predicted_world() const {
+    return predictor_ && predictor_->has_run() ? predictor_->world() : world_;
+}
+
+std::optional<BodyPose> Session::pose(BodyId id) const {
+    const std::optional<BodyState> held =
+        is_replica() ? predicted_world().body(id) : thin_.body(id);
+    if (!held) {
+        return std::nullopt;
     }
-    const bool any_tick = options_.input_lead_ticks == 0 && joined_.clock == Clock::real_time;
-    const Tick lead =
-        std::clamp<Tick>(options_.input_lead_ticks, 1, Tick{joined_.max_input_lead_ticks} + 1);
-    for (Tick ahead = 1; ahead <= lead; ++ahead) {
-        if (const Tick tick = server_tick_ + ahead; tick > input_tick_) {
-            request_.inputs.push_back(
-                {.epoch = server_epoch_, .tick = any_tick ? 0 : tick, .input = input_});
-            input_tick_ = tick;
+    return now_ ? smoother_.drawn(pose_of(*held), *now_, clock_.period()) : pose_of(*held);
+}
+
+std::vector<BodyPose> Session::poses() const {
+    std::vector<BodyPose> all;
+    for (const BodyState& held : is_replica() ? predicted_world().bodies() : thin_.bodies()) {
+        if (held.enabled) {
+            all.push_back(now_ ? smoother_.drawn(pose_of(held), *now_, clock_.period())
+                               : pose_of(held));
         }
     }
+    return all;
 }
 
 Status failure_from_wire(std::uint32_t code, std::string message) {

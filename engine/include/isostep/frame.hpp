@@ -104,6 +104,7 @@ struct TickResult {
 Status check(const Input& input);
 Status check(const SeatAssignment& assignment);
 Status check(const GameMessage& message);
+Status check(const RulesId& rules);
 
 /// The assets that the frame's commands name, each once and in id order. A world needs them all
 /// before it takes the frame.

@@ -78,6 +78,7 @@ void join(World& world, SeatState& seat) {
 Status check(const Input& input) { return check_fields(input); }
 Status check(const SeatAssignment& assignment) { return check_fields(assignment); }
 Status check(const GameMessage& message) { return check_fields(message); }
+Status check(const RulesId& rules) { return check_fields(rules); }
 
 Status check_frame(const State& state, const Frame& frame) {
     if (frame.tick != state.header.tick + 1) {

@@ -44,10 +44,12 @@ struct EventSelection {
 struct TickEvents {
     Tick tick = 0;
     std::vector<Event> events{};
+    std::vector<GameEvent> game_events{};
 
     static constexpr auto fields() {
         return FieldList{field(1, "tick", &TickEvents::tick),
-                         field(2, "events", &TickEvents::events)};
+                         field(2, "events", &TickEvents::events),
+                         field(3, "game_events", &TickEvents::game_events)};
     }
 };
 
@@ -73,7 +75,9 @@ struct EventReport {
     /// Selected, but beyond the filter's `max_events`.
     std::uint64_t omitted = 0;
 
-    void add(Tick tick, const std::vector<Event>& events, const EventFilter& filter);
+    /// Game events are of no kind, so only `max_events` leaves one out.
+    void add(Tick tick, const std::vector<Event>& events, const EventFilter& filter,
+             const std::vector<GameEvent>& game_events = {});
 };
 
 }  // namespace isostep

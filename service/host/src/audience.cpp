@@ -18,6 +18,8 @@ bool Audience::deliver(const std::vector<Delivery>& deliveries, Room& room) {
         }
         if (const auto* closed = std::get_if<play::Closed>(&delivery.content)) {
             links_.extract(link).mapped()->close(*closed);
+        } else if (const auto* datagram = std::get_if<DatagramBytes>(&delivery.content)) {
+            link->second->send_datagram(datagram->bytes);
         } else if (!dropped.contains(delivery.client)) {
             const Status status = link->second->send(std::get<Packet>(delivery.content));
             if (!status.ok()) {

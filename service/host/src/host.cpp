@@ -46,7 +46,10 @@ Host::~Host() {
 }
 
 Execution Host::execution() {
-    return {.tasks = &scheduler_.tasks(), .assets = &assets_.store(), .now_ns = steady_now_ns};
+    return {.tasks = &scheduler_.tasks(),
+            .assets = &assets_.store(),
+            .now_ns = steady_now_ns,
+            .rules = options_.rules};
 }
 
 Status Host::check_can_add(const std::string& id) const {
@@ -127,15 +130,16 @@ void Host::run(Lane lane, std::function<Status()> work,
 }
 
 void Host::run_on_copy(HostedWorld& world, Lane lane, std::function<Status(const WorldCopy&)> work,
-                       std::function<void(const Status&)> refuse) {
+                       std::function<void(const Status&)> refuse, std::optional<Tick> tick) {
     world.copy(Reply<WorldCopy>([this, lane, work = std::move(work),
                                  refuse = std::move(refuse)](const Result<WorldCopy>& copy) {
-        if (copy.ok()) {
-            run(lane, [work, copy] { return work(*copy); }, refuse);
-        } else {
-            refuse(copy.status());
-        }
-    }));
+                   if (copy.ok()) {
+                       run(lane, [work, copy] { return work(*copy); }, refuse);
+                   } else {
+                       refuse(copy.status());
+                   }
+               }),
+               tick);
 }
 
 void Host::stop() {

@@ -20,13 +20,6 @@ std::string describe(const Desync& desync) {
            to_hex(desync.notice.server_hash);
 }
 
-WorldState state_of(const TickClock& clock) {
-    if (clock.options().kind == Clock::manual) {
-        return WorldState::manual;
-    }
-    return clock.paused() ? WorldState::paused : WorldState::running;
-}
-
 }  // namespace
 
 HostedWorld::HostedWorld(std::string id, RoomSetup setup, const Facilities& facilities)
@@ -81,7 +74,10 @@ void HostedWorld::take_turn() {
     if (ending_.ok()) {
         const Status status = catch_failure([this] {
             publish(nullptr);
-            return room_.clock().running() ? tick_by_clock() : continue_steps();
+            if (Status finished = finish_now(); !finished.ok()) {
+                return finished;
+            }
+            return room_.deadline() ? tick_by_clock() : continue_steps();
         });
         if (!status.ok()) {
             fail(status);
@@ -107,11 +103,29 @@ void HostedWorld::run(const Job& job) {
 
 Status HostedWorld::tick_by_clock() {
     if (!room_.poll(steady_now())) {
-        deliver();
+        publish(nullptr);
         return {};
     }
+    return seal();
+}
+
+Status HostedWorld::finish_now() {
+    if (!finishes_.empty() && !room_.finished()) {
+        if (Status status = seal({finishes_.front().first}); !status.ok()) {
+            return status;
+        }
+    }
+    for (const auto& [batch, reply] : std::exchange(finishes_, {})) {
+        room_.finished() ? reply(summary_)
+                         : reply(over_limit("", "the frame was full", "max_batches_per_frame",
+                                            limits::max_batches_per_frame));
+    }
+    return {};
+}
+
+Status HostedWorld::seal(std::vector<CheckedBatch> batches) {
     std::unique_lock lock(step_lock_);
-    const Result<TickRecord> tick = room_.seal();
+    const Result<TickRecord> tick = room_.seal(std::move(batches));
     lock.unlock();
     if (!tick.ok()) {
         return tick.status();
@@ -157,6 +171,9 @@ Status HostedWorld::continue_step(WaitingStep& step) {
             Status{Code::aborted, "",
                    "the step was cancelled at tick " + std::to_string(room_.audit().last_tick())});
     }
+    if (step.run && room_.finished()) {
+        return finish(std::move(*step.run).finish(room_));
+    }
     if (!step.run) {
         std::unique_lock lock(step_lock_);
         Result<StepRun> begun = StepRun::begin(room_, std::move(*step.order));
@@ -179,7 +196,7 @@ Status HostedWorld::continue_step(WaitingStep& step) {
 }
 
 void HostedWorld::plan_next_turn() {
-    const std::optional<Time> deadline = ending_.ok() ? room_.clock().deadline() : std::nullopt;
+    const std::optional<Time> deadline = ending_.ok() ? room_.deadline() : std::nullopt;
     const Time now = steady_now();
     if (deadline && *deadline <= now) {
         queue_.wake();
@@ -191,7 +208,8 @@ void HostedWorld::plan_next_turn() {
             }
         });
     }
-    const bool ticking = deadline && room_.clock().options().kind == Clock::real_time;
+    const bool ticking =
+        deadline && room_.clock().running() && room_.clock().options().kind == Clock::real_time;
     // After this, another thread may be in the next turn.
     switch (queue_.end_turn(!steps_.empty(), ticking)) {
         case CommandQueue::Next::urgent_turn:
@@ -227,6 +245,9 @@ void HostedWorld::deliver() {
     RoomOutput output = room_.take_output();
     for (const Desync& desync : output.desyncs) {
         facilities_.warn("world " + id_ + ": " + describe(desync));
+    }
+    for (const std::string& warning : output.warnings) {
+        facilities_.warn("world " + id_ + ": " + warning);
     }
     if (output.snapshot_order) {
         order_snapshot(std::move(*output.snapshot_order));
@@ -281,6 +302,9 @@ void HostedWorld::close(play::CloseReason reason, const Status& status) {
     for (const WaitingBatch& batch : std::exchange(waiting_batches_, {})) {
         batch.reply(status);
     }
+    for (const auto& [batch, reply] : std::exchange(finishes_, {})) {
+        reply(status);
+    }
     for (const WaitingStep& step : std::exchange(steps_, {})) {
         step.reply(status);
     }
@@ -289,7 +313,7 @@ void HostedWorld::close(play::CloseReason reason, const Status& status) {
 WorldSummary HostedWorld::summarise() const {
     const World& world = room_.world();
     return {.id = id_,
-            .state = state_of(room_.clock()),
+            .state = room_.state(),
             .clock = room_.clock().options().kind,
             .epoch = room_.audit().epoch(),
             .tick = room_.audit().last_tick(),
@@ -301,7 +325,9 @@ WorldSummary HostedWorld::summarise() const {
             .player_count = room_.player_count(),
             .spectator_count = room_.spectator_count(),
             .desync_count = room_.audit().desync_count(),
-            .profile = world.profile()};
+            .profile = world.profile(),
+            .rules = world.game().rules,
+            .result = world.game().result};
 }
 
 }  // namespace isostep::service

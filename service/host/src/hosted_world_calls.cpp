@@ -75,17 +75,54 @@ void HostedWorld::step(StepOrder order, Cancelled cancelled, const Reply<StepRep
     submit({std::move(queue_step), reply});
 }
 
-void HostedWorld::copy(const Reply<WorldCopy>& reply) {
-    submit({[this, reply](Room& room) { answer(reply, WorldCopy{room.capture(), room.script()}); },
+void HostedWorld::finish(CheckedBatch finish, const Reply<WorldSummary>& reply) {
+    submit({[this, finish = std::move(finish), reply](Room&) {
+                finishes_.emplace_back(finish, reply);
+            },
             reply});
 }
 
-void HostedWorld::watch(const std::shared_ptr<Watcher>& watcher) {
-    const auto add_watcher = [this, watcher](Room& room) {
+void HostedWorld::copy(const Reply<WorldCopy>& reply, std::optional<Tick> tick) {
+    const auto take_copy = [tick](Room& room) -> Result<WorldCopy> {
+        const Result<Capture> capture = room.capture(tick.value_or(room.audit().last_tick()));
+        if (!capture.ok()) {
+            return capture.status();
+        }
+        return WorldCopy{*capture, room.script()};
+    };
+    ask(take_copy, reply);
+}
+
+Status HostedWorld::bring_up_to_date(Watcher& watcher, Tick first_tick) const {
+    WorldSummary summary = summarise();
+    const Tick last_tick = summary.tick;
+    if (first_tick == 0 || first_tick == last_tick + 1) {
+        return first_tick == 0 || room_.finished()
+                   ? watcher.observe(summary, room_.world(), nullptr)
+                   : Status{};
+    }
+    if (room_.records().at(first_tick) == nullptr) {
+        return {Code::out_of_range, "from_tick", "is not held; " + room_.records().range()};
+    }
+    for (Tick tick = first_tick; tick < last_tick; ++tick) {
+        const TickRecord& record = *room_.records().at(tick);
+        const WorldState state = room_.finished() ? WorldState::running : summary.state;
+        if (Status status = watcher.recall(
+                {id_, state, summary.clock, summary.epoch, tick, record.hash, summary.tick_rate},
+                record);
+            !status.ok()) {
+            return status;
+        }
+    }
+    return watcher.observe(summary, room_.world(), room_.records().at(last_tick));
+}
+
+void HostedWorld::watch(const std::shared_ptr<Watcher>& watcher, Tick first_tick) {
+    const auto add_watcher = [this, watcher, first_tick](Room& room) {
         const std::size_t limit = room.limits().max_watchers;
         const Status status =
             audience_.watcher_count() < limit
-                ? watcher->observe(summarise(), room.world(), nullptr)
+                ? bring_up_to_date(*watcher, first_tick)
                 : over_limit("world_id", "the world has too many watchers", "max_watchers", limit);
         if (status.ok()) {
             audience_.add(watcher);
@@ -113,26 +150,28 @@ void HostedWorld::end(play::CloseReason reason, Status status, const Reply<World
     submit({std::move(end_room), ended}, Admission::always);
 }
 
+// A request may wait a tick in the queue, and the room is to know when it came.
 void HostedWorld::admit(ClientId client, play::Request request,
-                        const std::shared_ptr<PlayLink>& link) {
-    auto admit_client = [this, client, link, request = std::move(request)](Room& room) {
+                        const std::shared_ptr<PlayLink>& link,
+                        std::optional<play::DatagramOffer> offer) {
+    auto admit_client = [this, client, link, request = std::move(request), offer = std::move(offer),
+                         arrived = steady_now()](Room& room) {
         audience_.add(client, link);
-        room.admit(client, request, steady_now());
+        room.admit(client, request, arrived, offer);
     };
     submit(
         {std::move(admit_client), [link](const Status& status) { link->close(refusal(status)); }});
 }
 
 void HostedWorld::receive(ClientId client, play::Request request,
-                          const std::shared_ptr<PlayLink>& link) {
-    const Admission admission = request.snapshot_request || request.is_about_assets()
-                                    ? Admission::always
-                                    : Admission::by_next_tick;
-    auto handle_request = [client, link, request = std::move(request)](Room& room) {
-        room.receive(client, request, steady_now());
-        link->request_handled();
+                          const std::shared_ptr<PlayLink>& link, play::Path path) {
+    const bool urgent = request.snapshot_request || request.is_about_assets() || request.leave;
+    auto handle_request = [client, link, path, request = std::move(request),
+                           arrived = steady_now()](Room& room) {
+        room.receive(client, request, arrived, path);
+        link->request_handled(path);
     };
-    submit({std::move(handle_request)}, admission);
+    submit({std::move(handle_request)}, urgent ? Admission::always : Admission::by_next_tick);
 }
 
 void HostedWorld::drop(ClientId client, play::CloseReason reason, Status status) {

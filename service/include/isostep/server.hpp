@@ -10,6 +10,8 @@
 
 namespace isostep {
 
+class Rules;
+
 /// The least that is written to standard error.
 enum class LogLevel : std::uint8_t { debug, info, warning, error, off };
 
@@ -22,6 +24,12 @@ struct ServerOptions {
     /// Catch SIGINT and SIGTERM from `start` on, and let either end `wait`.
     bool handle_signals = false;
     ServiceLimits limits{};
+    /// Whether to offer clients UDP, on the host of `listen`.
+    bool udp = true;
+    /// 0 takes the number in `listen`.
+    std::uint16_t udp_port = 0;
+    /// The game's, for the worlds whose scenes name them. They must outlive the server.
+    const Rules* rules = nullptr;
 };
 
 class Server {
@@ -39,6 +47,8 @@ public:
     [[nodiscard]] std::uint16_t port() const;
     /// `HOST:PORT`, with the port that was bound.
     [[nodiscard]] std::string address() const;
+    /// 0 without UDP.
+    [[nodiscard]] std::uint16_t udp_port() const;
     [[nodiscard]] std::uint32_t workers() const;
 
     /// Blocks until a signal that `handle_signals` catches, or `stop` on another thread, and

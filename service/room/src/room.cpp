@@ -1,13 +1,24 @@
+// A room's clock and its tick. room.hpp lists the other parts.
 #include "isostep/room/room.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <utility>
-
-#include "isostep/room/over_limit.hpp"
 
 namespace isostep::service {
 namespace {
 
 using std::chrono::milliseconds;
+
+/// About what it takes in memory.
+std::size_t size_of(const TickRecord& record) {
+    std::size_t size = sizeof(record) + record.frame.size() + record.events.size() * sizeof(Event) +
+                       record.batches.size() * sizeof(BatchOutcome);
+    for (const GameEvent& event : record.game_events) {
+        size += sizeof(event) + event.data.size();
+    }
+    return size;
+}
 
 }  // namespace
 
@@ -24,66 +35,43 @@ Result<RoomSetup> RoomSetup::from_scene(const Scene& scene, const Execution& exe
 
 Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
     : limits_(limits),
+      match_(setup.match),
       world_(std::move(setup.world)),
       script_(std::move(setup.script)),
       clock_(setup.clock, world_.settings().tick_rate, milliseconds(limits.max_lag_ms), now),
+      now_(now),
       audit_(limits, world_.tick(), world_.hash()),
       batches_(limits),
-      shelf_(limits.max_held_asset_bytes) {}
-
-Result<std::uint32_t> Room::queue(CheckedBatch batch) { return batches_.push(std::move(batch)); }
-
-void Room::pause() {
-    if (clock_.running()) {
+      messages_(limits),
+      shelf_(limits.max_held_asset_bytes),
+      frames_(limits.max_history_ticks, limits.max_history_bytes),
+      records_(limits.max_history_ticks, limits.max_history_bytes),
+      captures_(match_.query_history_ticks, 0) {
+    if (clock_.running() && match_.wait_for_players && !finished()) {
+        start_by_ = now + milliseconds(match_.start_timeout_ms);
+    }
+    if (waiting() || finished()) {
         clock_.pause();
-        announce(play::ClockNotice{.tick = audit_.last_tick(), .paused = true});
     }
 }
 
-Status Room::resume(Time now) {
+WorldState Room::state() const {
+    if (finished() || waiting()) {
+        return finished() ? WorldState::finished : WorldState::waiting;
+    }
     if (clock_.options().kind == Clock::manual) {
-        return {Code::failed_precondition, "world_id",
-                "the world's clock is manual, so it moves only when stepped"};
+        return WorldState::manual;
     }
-    if (clock_.paused()) {
-        clock_.resume(now);
-        announce(play::ClockNotice{.tick = audit_.last_tick(), .paused = false});
-    }
-    return {};
+    return clock_.paused() ? WorldState::paused : WorldState::running;
 }
 
-void Room::reset(World world) {
-    world_ = std::move(world);
-    capture_.reset();
-    audit_.start_epoch(world_.tick(), world_.hash());
-    batches_.clear();
-    feed_.abandon();
-    drop_unseated_players();
-    seating_.start_epoch();
-
-    Packet state;
-    for (auto& [id, client] : clients_) {
-        client.input_tick = 0;
-        client.report_tick.reset();
-        if (client.kind == play::ClientKind::replica) {
-            load(client);
-        } else {
-            state = state.bytes ? state : state_packet();
-            send(id, state);
-        }
-    }
-}
-
-Capture Room::capture() {
-    if (!capture_) {
-        auto save = std::make_shared<Save>();
-        world_.save(*save);
-        capture_ = {audit_.epoch(), audit_.last_tick(), audit_.last_hash(), std::move(save)};
-    }
-    return *capture_;
-}
+std::optional<Time> Room::deadline() const { return waiting() ? start_by_ : clock_.deadline(); }
 
 bool Room::poll(Time now) {
+    now_ = std::max(now_, now);
+    if (waiting() && (now >= *start_by_ || seating_.all_ready(world_.seats()))) {
+        static_cast<void>(resume(now));
+    }
     const bool strict = clock_.options().kind == Clock::strict;
     const TickClock::Verdict verdict = clock_.poll(now, !strict || awaited_players().empty());
     if (verdict.slip > Duration::zero()) {
@@ -95,7 +83,7 @@ bool Room::poll(Time now) {
         drop_silent_players();
     }
     if (verdict.due) {
-        drop_idle_clients();
+        watch_guests();
     }
     return verdict.due;
 }
@@ -103,30 +91,62 @@ bool Room::poll(Time now) {
 Result<TickRecord> Room::seal(std::vector<CheckedBatch> step_batches,
                               const std::map<SeatId, Input>& step_inputs) {
     Frame frame{.tick = open_tick()};
-    seating_.fill(frame, world_.seats(), step_inputs);
+    const auto repeat_ticks =
+        clock_.running() ? std::optional(ticks_in(match_.input_repeat_ms)) : std::nullopt;
+    seating_.fill(frame, world_.seats(), step_inputs,
+                  {repeat_ticks, ticks_in(match_.resume_grace_ms)});
+    const std::map<SeatId, std::uint64_t> sealed_messages = messages_.fill(frame);
     TickRecord record{.tick = frame.tick};
     BatchAssets assets;
     record.batches = batches_.fill(frame, assets, script_->script, std::move(step_batches));
 
+    if (match_.query_history_ticks > 0) {
+        captures_.append(audit_.last_tick(), capture(), 0);
+    }
     capture_.reset();
     Result<TickResult> result = world_.advance(frame);
     if (!result.ok()) {
         return result.status();
     }
-    for (std::size_t i = 0; i < result->batches.size(); ++i) {
-        record.batches[i].result = std::move(result->batches[i]);
-    }
-    record.events = std::move(result->events);
-    record.hash = world_.hash();
-    record.frame = encode_frame(frame);
-    audit_.append(record.hash);
+    record_tick(frame, *std::move(result), record);
     shelf_.add(assets.named, moment());
 
-    announce(record);
+    announce(frame, record);
+    for (const auto& [seat, sequence] : sealed_messages) {
+        if (const ClientId id = seating_.client_in(seat); id != 0) {
+            send(guests_.at(id), make_packet({play::MessagesSealed{sequence}}));
+        }
+    }
+    if (finished()) {
+        conclude();
+    }
     drop_unseated_players();
-    drop_overtaken_loaders();
+    drop_overtaken_guests();
     release_assets();
     return record;
+}
+
+/// Completes the record and the frame, and adds the tick to the histories.
+void Room::record_tick(Frame& frame, TickResult result, TickRecord& record) {
+    for (std::size_t i = 0; i < result.batches.size(); ++i) {
+        record.batches[i].result = std::move(result.batches[i]);
+    }
+    record.events = std::move(result.events);
+    record.game_events = std::move(result.game_events);
+    record.hash = world_.hash();
+    audit_.append(record.hash);
+
+    const auto encode = [&] {
+        record.frame = encode_frame(frame);
+        return make_packet(
+            {play::TickFrame{audit_.epoch(), record.tick, record.frame, record.hash}});
+    };
+    SealedFrame sealed{.bare = encode(), .names_assets = !assets_named_by(frame).empty()};
+    frame.rule_commands = std::move(result.rule_commands);
+    sealed.with_rule_commands = frame.rule_commands ? encode() : sealed.bare;
+    feed_.add_frame(sealed);
+    frames_.append(record.tick, sealed, sealed.size_bytes());
+    records_.append(record.tick, record, size_of(record));
 }
 
 RoomOutput Room::take_output() {
@@ -134,124 +154,47 @@ RoomOutput Room::take_output() {
     return std::exchange(output_, {});
 }
 
-// Each form of the tick is encoded once, and only if someone takes it.
-void Room::announce(const TickRecord& record) {
-    Packet frame;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Packet> states;
-    const auto frame_packet = [&]() -> const Packet& {
-        if (!frame.bytes) {
-            frame = make_packet(
-                {play::TickFrame{audit_.epoch(), record.tick, record.frame, record.hash}});
+// What only thin clients need is worked out once, and only if there is one.
+void Room::announce(const Frame& frame, const TickRecord& record) {
+    thin_news_.exact_states.clear();
+    const bool any_thin = std::any_of(guests_.begin(), guests_.end(), [](const auto& each) {
+        return each.second.thin.has_value();
+    });
+    const std::vector<Packet> notices = any_thin ? refresh_thin_news() : std::vector<Packet>();
+    const bool edited = any_thin && edits_bodies(frame, record.events);
+    for (auto& [id, guest] : guests_) {
+        guest.requests.earn(requests_per_tick, max_saved_requests);
+        if (guest.replica) {
+            send_frames(guest);
+        } else {
+            for (const Packet& notice : notices) {
+                show(guest, record.tick, notice);
+            }
+            send_state(guest, frame, record, edited);
         }
-        return frame;
-    };
-    if (feed_.transfer()) {
-        feed_.add_frame(frame_packet());
-    }
-    for (auto& [id, client] : clients_) {
-        client.requests.earn(requests_per_tick, max_saved_requests);
-        if (client.kind == play::ClientKind::thin) {
-            Packet& state = states[{client.events.kinds, client.events.max_events}];
-            state = state.bytes ? state : state_packet(record.events, client.events);
-            send(id, state);
-        } else if (!client.loading) {
-            send(id, frame_packet());
-        }
+        answer_pings(guest);
+        release_delayed(guest, record.tick);
     }
 }
 
+// Once the clock has stopped, no later datagram would make up for one that was lost.
 void Room::announce(const play::ClockNotice& notice) {
     const Packet packet = make_packet({notice});
-    for (const auto& [id, client] : clients_) {
-        send(id, packet);
-    }
-}
-
-std::vector<ClientId> Room::awaited_players() const {
-    std::vector<ClientId> awaited = seating_.awaited(open_tick());
-    std::erase_if(awaited, [this](ClientId id) { return clients_.at(id).excused; });
-    return awaited;
-}
-
-// Otherwise one hung client would hold a strict world to one tick for each timeout, for good.
-void Room::drop_silent_players() {
-    for (const ClientId id : awaited_players()) {
-        Client& client = clients_.at(id);
-        if (client.assets.busy()) {
-            client.excused = true;
-            continue;
+    for (auto& [id, guest] : guests_) {
+        if (notice.paused && guest.replica) {
+            stream_frames(guest);
         }
-        client.silence += clock_.options().strict_timeout;
-        if (!client.loading && client.silence >= milliseconds(limits_.max_stall_ms)) {
-            drop(id, play::CloseReason::too_slow,
-                 over_limit("", "the player sent no input while the strict clock waited",
-                            "max_stall_ms", limits_.max_stall_ms));
-        }
+        send(guest, packet);
     }
 }
 
-// Frames are small, so the transport's buffers would hide for many minutes that nobody reads them.
-void Room::drop_idle_clients() {
-    for (auto next = clients_.begin(); next != clients_.end();) {
-        auto& [id, client] = *next++;
-        if (const Status status = count_idle_tick(client); !status.ok()) {
-            drop(id, play::CloseReason::too_slow, status);
-        }
+void Room::conclude() {
+    clock_.pause();
+    start_by_.reset();
+    for (auto& [id, guest] : guests_) {
+        release_delayed(guest, std::numeric_limits<Tick>::max());
     }
-}
-
-Status Room::count_idle_tick(Client& client) const {
-    const auto ticks_in = [this](std::uint64_t ms) {
-        return ms * world_.settings().tick_rate / 1000;
-    };
-    if (client.assets.busy()) {
-        if (++client.fetching_ticks > ticks_in(limits_.max_asset_wait_ms)) {
-            return over_limit("", "the client acknowledged none of the assets that it was sent",
-                              "max_asset_wait_ms", limits_.max_asset_wait_ms);
-        }
-        return {};
-    }
-    const bool should_speak = clock_.options().kind == Clock::real_time && !client.loading &&
-                              (client.seat != 0 || client.report_tick);
-    if (should_speak && ++client.idle_ticks > ticks_in(limits_.max_idle_ms)) {
-        return over_limit("", "the client sent no input or hash report for a new tick",
-                          "max_idle_ms", limits_.max_idle_ms);
-    }
-    return {};
-}
-
-void Room::drop_unseated_players() {
-    for (const ClientId id : seating_.unseated(world_.seats())) {
-        drop(id, play::CloseReason::seat_destroyed,
-             {Code::not_found, "",
-              "seat " + std::to_string(clients_.at(id).seat) + " no longer exists"});
-    }
-}
-
-void Room::drop_overtaken_loaders() {
-    if (!feed_.transfer() || feed_.transfer()->frame_bytes <= limits_.max_backlog_bytes) {
-        return;
-    }
-    feed_.abandon();
-    for (auto next = clients_.begin(); next != clients_.end();) {
-        const auto& [id, client] = *next++;
-        if (client.loading) {
-            drop(id, play::CloseReason::too_slow,
-                 over_limit("", "too many frames were sealed before the snapshot was ready",
-                            "max_backlog_bytes", limits_.max_backlog_bytes));
-        }
-    }
-}
-
-Packet Room::state_packet(const std::vector<Event>& events, const EventFilter& filter) const {
-    play::TickState state{audit_.epoch(), audit_.last_tick(), audit_.last_hash(), world_.bodies()};
-    EventReport report;
-    report.add(state.tick, events, filter);
-    if (!report.ticks.empty()) {
-        state.events = std::move(report.ticks.front().events);
-    }
-    state.omitted_events = report.omitted;
-    return make_packet({std::move(state)});
+    drop_all(play::CloseReason::finished, {});
 }
 
 }  // namespace isostep::service

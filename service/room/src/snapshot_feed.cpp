@@ -2,27 +2,36 @@
 
 #include <utility>
 
-namespace isostep::service {
+#include "isostep/compression.hpp"
 
-EncodedSnapshot encode_snapshot(const Capture& capture) {
-    const std::string bytes = capture.save->snapshot(SnapshotAssets::named);
-    EncodedSnapshot snapshot{capture.epoch, capture.tick, bytes.size()};
-    snapshot.assets = std::make_shared<const AssetHandles>(capture.save->assets());
+namespace isostep::service {
+namespace {
+
+Chunks chunks_of(const std::string& bytes) {
+    Chunks chunks{bytes.size()};
     for (std::size_t start = 0; start < bytes.size(); start += play::max_chunk_bytes) {
         Packet chunk =
             make_packet({play::SnapshotChunk{bytes.substr(start, play::max_chunk_bytes)}});
         chunk.whole_bytes = bytes.size();
-        snapshot.chunks.push_back(std::move(chunk));
+        chunks.packets.push_back(std::move(chunk));
     }
-    return snapshot;
+    return chunks;
+}
+
+}  // namespace
+
+EncodedSnapshot encode_snapshot(const Capture& capture) {
+    const std::string bytes = capture.save->snapshot(SnapshotAssets::named);
+    return {capture.epoch, capture.tick, chunks_of(bytes), chunks_of(compress(bytes)),
+            std::make_shared<const AssetHandles>(capture.save->assets())};
 }
 
 void SnapshotFeed::begin(Capture capture) { transfer_ = Transfer{std::move(capture)}; }
 
-void SnapshotFeed::add_frame(const Packet& frame) {
+void SnapshotFeed::add_frame(const SealedFrame& frame) {
     if (transfer_) {
         transfer_->frames.push_back(frame);
-        transfer_->frame_bytes += frame.bytes->size();
+        transfer_->frame_bytes += frame.size_bytes();
     }
 }
 

@@ -20,6 +20,12 @@ Status check_order(const Room& room, const StepOrder& order) {
     if (order.ticks == 0 && (!order.batches.empty() || !order.inputs.empty())) {
         return {Code::invalid_argument, "ticks", "must be at least 1 to carry batches or inputs"};
     }
+    if (order.reset && order.reset->game().rules != room.world().game().rules) {
+        return {Code::failed_precondition, "reset_snapshot", "must have the world's rules"};
+    }
+    if (room.finished() && !order.reset && order.ticks > 0) {
+        return finished_status();
+    }
     const std::uint32_t tick_rate = room.world().settings().tick_rate;
     if (order.reset && room.clock().options().kind != Clock::manual &&
         order.reset->settings().tick_rate != tick_rate) {
@@ -33,8 +39,8 @@ Status check_order(const Room& room, const StepOrder& order) {
 
 Status add_input(std::map<SeatId, Input>& inputs, const SeatInput& given, const World& world) {
     const auto seat = [&] { return "seat " + std::to_string(given.seat_id); };
-    if (!has_seat(world.seats(), given.seat_id)) {
-        return {Code::not_found, "seat_id", "there is no " + seat()};
+    if (world.seat(given.seat_id) == nullptr) {
+        return no_such_seat(given.seat_id);
     }
     if (const Status status = check(given.input); !status.ok()) {
         return status.within("input");
@@ -70,7 +76,7 @@ Parts select_parts(const World& world, const PartSelection& selection) {
 }
 
 Status check_steppable(const Room& room) {
-    if (room.clock().running()) {
+    if (room.clock().running() || room.waiting()) {
         return {Code::failed_precondition, "world_id",
                 "the world's clock is running: pause it to step it"};
     }
@@ -102,8 +108,8 @@ Result<TickRecord> StepRun::advance(Room& room) {
     if (!record.ok()) {
         return record;
     }
-    --order_.ticks;
-    report_.events.add(record->tick, record->events, order_.events);
+    order_.ticks = room.finished() ? 0 : order_.ticks - 1;
+    report_.events.add(record->tick, record->events, order_.events, record->game_events);
     for (const BatchOutcome& outcome : record->batches) {
         if (report_.batches.size() < max_reported_batches) {
             report_.batches.push_back(outcome);

@@ -36,6 +36,13 @@ struct ServiceLimits {
     /// The latest ticks whose hashes are kept: over an hour at 60 Hz, in 2 MiB.
     std::size_t max_hash_history_ticks = 262'144;
     std::size_t max_desyncs_kept = 1024;
+    /// The latest ticks whose frames are kept for players who resume, and whose results and events
+    /// for watchers who do.
+    std::size_t max_history_ticks = 4096;
+    /// Of each of those two.
+    std::size_t max_history_bytes = std::size_t{8} << 20U;
+    /// Game messages of the backend that wait for a frame.
+    std::size_t max_queued_messages = 4096;
     /// A clock that is later than this moves its schedule instead of catching up.
     std::uint32_t max_lag_ms = 250;
 
@@ -46,6 +53,17 @@ struct ServiceLimits {
     std::uint32_t max_requests_per_s = 500;
     /// Snapshots asked for in a minute, and also at once.
     std::uint32_t max_reloads_per_minute = 60;
+    /// Game messages a second, with five seconds' worth at once.
+    std::uint32_t max_messages_per_s = 120;
+    /// A replica that allows it becomes a thin client after more desyncs than this, in a minute or
+    /// at once.
+    std::uint32_t max_desyncs_per_minute = 3;
+    /// It also does once its hash reports have been more than `max_behind_ms` old for
+    /// `max_behind_for_ms`.
+    std::uint32_t max_behind_ms = 2000;
+    std::uint32_t max_behind_for_ms = 5000;
+    /// What is held back for one delayed spectator.
+    std::size_t max_delayed_bytes = std::size_t{256} << 20U;
     /// How long a new stream may take to send its `Join`.
     std::uint32_t max_join_wait_ms = 10'000;
 

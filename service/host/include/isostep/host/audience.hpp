@@ -10,9 +10,6 @@
 
 namespace isostep::service {
 
-/// The numbers are those of `isostep.v1.WorldState`.
-enum class WorldState : std::uint8_t { manual = 1, running = 2, paused = 3, failed = 4 };
-
 /// `isostep.v1.WorldInfo`, and the profile of its tick.
 struct WorldSummary {
     std::string id{};
@@ -30,6 +27,8 @@ struct WorldSummary {
     std::uint64_t desync_count = 0;
     std::string failure{};
     Profile profile{};
+    RulesId rules{};
+    std::string result{};
 };
 
 /// A play stream. These are called on the world's turn, and must not block.
@@ -39,10 +38,12 @@ public:
 
     /// A failure says why the client cannot take more. It is then dropped as too slow.
     virtual Status send(const Packet& packet) = 0;
+    /// Only for a link that has offered datagrams.
+    virtual void send_datagram(const std::string& /*bytes*/) {}
     /// The last call but for `request_handled`.
     virtual void close(const play::Closed& closed) = 0;
     /// One request has left the command queue. A link reads only so far ahead of these calls.
-    virtual void request_handled() = 0;
+    virtual void request_handled(play::Path path) = 0;
 };
 
 /// These are called on the world's turn, and must not block.
@@ -53,6 +54,10 @@ public:
     /// `tick` is null unless one has just been sealed. A failure ends the watch.
     virtual Status observe(const WorldSummary& summary, const World& world,
                            const TickRecord* tick) = 0;
+    /// The same for a tick that is past, before the first call of `observe`.
+    virtual Status recall(const WorldSummary& /*summary*/, const TickRecord& /*tick*/) {
+        return {};
+    }
     /// The last call.
     virtual void close(const Status& status) = 0;
 };

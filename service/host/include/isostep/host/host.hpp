@@ -25,6 +25,8 @@ struct HostOptions {
     ServiceLimits limits{};
     /// Takes a line about a desync or a failure, on any thread.
     std::function<void(const std::string&)> warn = [](const std::string&) {};
+    /// The game's, if there are any. They must outlive the host.
+    const Rules* rules = nullptr;
 };
 
 /// Any thread may call any function. A failure names no field, since only the caller knows which
@@ -58,9 +60,9 @@ public:
     /// or throws if that is a failure, or the limit if too much work waits already.
     void run(Lane lane, std::function<Status()> work,
              const std::function<void(const Status&)>& refuse);
-    /// Runs slow work, as above, on a save of the world's last tick.
+    /// Runs slow work, as above, on a save of the world's last tick, or of the one given.
     void run_on_copy(HostedWorld& world, Lane lane, std::function<Status(const WorldCopy&)> work,
-                     std::function<void(const Status&)> refuse);
+                     std::function<void(const Status&)> refuse, std::optional<Tick> tick = {});
 
     /// Ends every world, returns when all have told their clients, and takes no more worlds. Not
     /// for a thread of the pool.

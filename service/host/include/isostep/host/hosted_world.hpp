@@ -68,15 +68,27 @@ public:
     void resume(const Reply<WorldSummary>& reply);
     void apply(CheckedBatch batch, const Reply<Applied>& reply);
     void step(StepOrder order, Cancelled cancelled, const Reply<StepReport>& reply);
-    void copy(const Reply<WorldCopy>& reply);
-    void watch(const std::shared_ptr<Watcher>& watcher);
+    /// `finish` holds a `Finish` command.
+    void finish(CheckedBatch finish, const Reply<WorldSummary>& reply);
+    /// Of the last tick, unless another is given.
+    void copy(const Reply<WorldCopy>& reply, std::optional<Tick> tick = {});
+    /// From `first_tick` on or, with 0, from the world as it is.
+    void watch(const std::shared_ptr<Watcher>& watcher, Tick first_tick = 0);
+    /// For a call that the room answers by itself: `act(room)` gives the result.
+    template <class T, class Act>
+    void ask(Act act, const Reply<T>& reply) {
+        submit(
+            {[this, act = std::move(act), reply](Room& room) { answer(reply, act(room)); }, reply});
+    }
     void unwatch(std::shared_ptr<const Watcher> watcher);
     /// Tells everyone why, and refuses all later jobs with that status.
     void end(play::CloseReason reason, Status status, const Reply<WorldSummary>& reply);
 
     // The same file: a play stream's. `admit` takes the request that holds its `Join`.
-    void admit(ClientId client, play::Request request, const std::shared_ptr<PlayLink>& link);
-    void receive(ClientId client, play::Request request, const std::shared_ptr<PlayLink>& link);
+    void admit(ClientId client, play::Request request, const std::shared_ptr<PlayLink>& link,
+               std::optional<play::DatagramOffer> offer = {});
+    void receive(ClientId client, play::Request request, const std::shared_ptr<PlayLink>& link,
+                 play::Path path = play::Path::stream);
     void drop(ClientId client, play::CloseReason reason, Status status);
 
     /// What every call above is made of.
@@ -100,6 +112,8 @@ private:
     void take_turn();
     void run(const Job& job);
     Status tick_by_clock();
+    Status finish_now();
+    Status seal(std::vector<CheckedBatch> batches = {});
     Status continue_steps();
     Status continue_step(WaitingStep& step);
     void plan_next_turn();
@@ -109,6 +123,7 @@ private:
     void fail(const Status& cause);
     void close(play::CloseReason reason, const Status& status);
     [[nodiscard]] WorldSummary summarise() const;
+    Status bring_up_to_date(Watcher& watcher, Tick first_tick) const;
 
     /// Holds a reply back until the next publication.
     template <class T>
@@ -134,6 +149,7 @@ private:
     Audience audience_;
     std::deque<WaitingStep> steps_;
     std::vector<WaitingBatch> waiting_batches_;
+    std::vector<std::pair<CheckedBatch, Reply<WorldSummary>>> finishes_;
     std::vector<std::function<void()>> answers_;
     /// Why the world has ended, once it has.
     Status ending_;

@@ -36,10 +36,15 @@ inline Packet make_packet(const play::Response& response) {
     return {std::make_shared<const std::string>(play::encode(response))};
 }
 
+/// An encoded `play::Datagram`, for the transport to seal.
+struct DatagramBytes {
+    std::string bytes;
+};
+
 /// After a `Closed`, the room has forgotten the client.
 struct Delivery {
     ClientId client = 0;
-    std::variant<Packet, play::Closed> content;
+    std::variant<Packet, play::Closed, DatagramBytes> content;
 };
 
 }  // namespace isostep::service

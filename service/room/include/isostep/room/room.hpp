@@ -8,11 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "isostep/room/allowance.hpp"
-#include "isostep/room/asset_feed.hpp"
 #include "isostep/room/asset_shelf.hpp"
 #include "isostep/room/audit_log.hpp"
 #include "isostep/room/batches.hpp"
+#include "isostep/room/guest.hpp"
+#include "isostep/room/history.hpp"
+#include "isostep/room/message_queue.hpp"
 #include "isostep/room/seating.hpp"
 #include "isostep/room/snapshot_feed.hpp"
 #include "isostep/room/tick_clock.hpp"
@@ -26,6 +27,8 @@ struct RoomSetup {
     /// Never null. Forks share it.
     std::shared_ptr<const CheckedScript> script = std::make_shared<const CheckedScript>();
     ClockOptions clock{};
+    /// Checked.
+    MatchSettings match{};
 
     /// Checks the scene and cooks its geometry. The room's batches and resets must use the store of
     /// `execution`.
@@ -33,13 +36,17 @@ struct RoomSetup {
                                         const ClockOptions& clock = {});
 };
 
+/// A room can seal no frame of a world whose rules it lacks.
+Status check_can_host(const World& world);
+
 struct TickRecord {
     Tick tick = 0;
     Hash hash = 0;
-    /// Encoded.
+    /// Encoded, with the rules' commands.
     std::string frame{};
     std::vector<BatchOutcome> batches{};
     std::vector<Event> events{};
+    std::vector<GameEvent> game_events{};
 };
 
 /// What has gathered since it was last taken.
@@ -47,6 +54,8 @@ struct RoomOutput {
     /// To be sent in order.
     std::vector<Delivery> deliveries{};
     std::vector<Desync> desyncs{};
+    /// For the server's log: each replica that became a thin client, and why.
+    std::vector<std::string> warnings{};
     /// To be passed to `encode_snapshot`, and the result to `Room::snapshot_encoded`.
     std::optional<Capture> snapshot_order{};
 };
@@ -61,28 +70,47 @@ public:
     [[nodiscard]] const AuditLog& audit() const { return audit_; }
     [[nodiscard]] const BatchQueue& batches() const { return batches_; }
     [[nodiscard]] const ServiceLimits& limits() const { return limits_; }
-    [[nodiscard]] std::size_t player_count() const { return seating_.held_count(); }
-    [[nodiscard]] std::size_t spectator_count() const { return clients_.size() - player_count(); }
+    [[nodiscard]] const History<TickRecord>& records() const { return records_; }
+    /// Of those that are connected.
+    [[nodiscard]] std::size_t player_count() const { return guests_.size() - spectator_count_; }
+    [[nodiscard]] std::size_t spectator_count() const { return spectator_count_; }
+    /// For its players to be ready.
+    [[nodiscard]] bool waiting() const { return start_by_.has_value(); }
+    [[nodiscard]] bool finished() const { return world_.game().finished; }
+    [[nodiscard]] WorldState state() const;
 
-    /// Takes a stream's first request, which holds its `Join`.
-    void admit(ClientId id, const play::Request& request, Time now);
+    /// Takes a stream's first request, which holds its `Join`. `offer` is what the transport can
+    /// give a client that wants datagrams. Each `now` of a request is when it arrived.
+    void admit(ClientId id, const play::Request& request, Time now,
+               const std::optional<play::DatagramOffer>& offer = {});
     /// Takes a later request. This and `drop` ignore a client that is not in the room.
-    void receive(ClientId id, const play::Request& request, Time now);
-    /// Tells a client why it must go, and frees its seat. This and `drop_all` leave the world
-    /// alone.
+    void receive(ClientId id, const play::Request& request, Time now,
+                 play::Path path = play::Path::stream);
+    /// Tells a client why it must go, and frees its seat. A player that can resume keeps it if its
+    /// stream has just ended or was too slow. This and `drop_all` leave the world alone.
     void drop(ClientId id, play::CloseReason reason, const Status& status);
     void drop_all(play::CloseReason reason, const Status& status);
     void snapshot_encoded(const EncodedSnapshot& snapshot);
 
+    // room_match.cpp: what the backend asks for.
     /// Returns the batch's place among those that wait for the next frame.
     Result<std::uint32_t> queue(CheckedBatch batch);
+    /// Returns the tick whose frame will hold it.
+    Result<Tick> queue_message(std::string data);
+    [[nodiscard]] std::vector<SeatInfo> seats() const;
+    Result<SeatInfo> reserve(SeatId seat, const std::string& player_id, const std::string& data);
+    Result<SeatInfo> kick(SeatId seat, const std::string& reason);
     void pause();
     Status resume(Time now);
     /// Starts a new epoch from `world`, and reloads every client. For a clock that is not running.
     void reset(World world);
     /// All who ask during one tick share one save.
     Capture capture();
+    /// Of a tick within the match's `query_history_ticks`.
+    Result<Capture> capture(Tick tick);
 
+    /// When to poll next, unless a request arrives first. Absent if nothing is due by the clock.
+    [[nodiscard]] std::optional<Time> deadline() const;
     /// Whether the clock wants a tick now. If so, call `seal`.
     bool poll(Time now);
     /// Seals the open tick, with a step's own batches and inputs if there is one, advances the
@@ -98,79 +126,116 @@ private:
     static constexpr double requests_per_tick = 4;
     static constexpr double max_saved_requests = 1 << 21;
 
-    struct Client {
-        play::ClientKind kind;
-        /// 0 for a spectator.
-        SeatId seat;
-        Allowance requests;
-        Allowance reloads;
-        EventFilter events;
-        /// The latest ticks of this epoch that it has sent an input and a report for. A client that
-        /// has stopped reading may go on sending, but not for later ticks.
-        Tick input_tick = 0;
-        std::optional<Tick> report_tick{};
-        /// How long a strict clock has waited for it in vain since `input_tick` rose.
-        Duration silence{};
-        /// Ticks of a real-time clock since either rose.
-        std::uint64_t idle_ticks = 0;
-        AssetFeed assets{};
-        /// Ticks of a running clock since it began to fetch assets, or acknowledged some.
-        std::uint64_t fetching_ticks = 0;
-        /// A strict clock has timed out while it fetched them, and waits no more until it is done.
-        bool excused = false;
-        /// It will ask for no asset of a frame up to this.
-        Moment passed{};
-        // The rest is about a replica's latest snapshot.
-        std::uint32_t snapshot_number = 0;
-        bool loading = false;
-        bool desynced = false;
-        Tick last_agreed_tick = 0;
-        /// Null once it has reported a hash.
-        std::shared_ptr<const AssetHandles> snapshot_assets{};
+    /// What the thin clients were last told, and what they share in one tick.
+    struct ThinNews {
+        std::string game_data{};
+        Packet seats{};
+        std::map<std::pair<std::uint32_t, std::uint32_t>, Packet> exact_states{};
     };
 
-    // room.cpp: the tick, and what goes to all clients.
-    void announce(const TickRecord& record);
+    [[nodiscard]] SeatInfo info_of(const SeatState& seat) const;
+
+    // room.cpp: the tick.
+    void record_tick(Frame& frame, TickResult result, TickRecord& record);
+    void announce(const Frame& frame, const TickRecord& record);
     void announce(const play::ClockNotice& notice);
-    [[nodiscard]] std::vector<ClientId> awaited_players() const;
-    void drop_silent_players();
-    void drop_idle_clients();
-    Status count_idle_tick(Client& client) const;
-    void drop_unseated_players();
-    void drop_overtaken_loaders();
-    [[nodiscard]] Packet state_packet(const std::vector<Event>& events = {},
-                                      const EventFilter& filter = {}) const;
+    void conclude();
     [[nodiscard]] Tick open_tick() const { return audit_.last_tick() + 1; }
     [[nodiscard]] Moment moment() const { return {audit_.epoch(), audit_.last_tick()}; }
+    [[nodiscard]] std::uint64_t ticks_in(std::uint64_t ms) const {
+        return service::ticks_in(ms, world_.settings().tick_rate);
+    }
 
-    // room_clients.cpp: what one client asks for.
-    Result<SeatId> grant(ClientId id, const play::Join& join);
-    void handle(ClientId id, Client& client, const play::Request& request, Time now);
-    std::optional<play::InputRejected> accept(Client& client, const play::TickInput& input,
-                                              std::size_t index);
-    Status compare(ClientId id, Client& client, const play::HashReport& report);
-    void load(Client& client);
-    void send(ClientId id, Packet packet);
+    // room_joins.cpp: clients that come and go.
+    [[nodiscard]] Status check_join(const play::Join& join) const;
+    Guest& add_guest(ClientId id, SeatId seat, const play::Join& join, Time now);
+    [[nodiscard]] bool can_continue(const play::Join& join) const;
+    void load(Guest& guest);
+    void remove(ClientId id, play::CloseReason reason, const Status& status);
+    void remove_player(SeatId seat, play::CloseReason reason, const Status& status);
     void send_closed(ClientId id, play::CloseReason reason, const Status& status);
 
+    // room_requests.cpp: what one client asks for.
+    /// It may remove the guest.
+    void answer(Guest& guest, const play::Request& request, Time now, play::Path path);
+    Status handle(Guest& guest, const play::Request& request, Time now, play::Path path);
+    void accept_inputs(Guest& guest, const std::vector<play::TickInput>& inputs, play::Path path);
+    std::optional<play::InputRejected> accept(Guest& guest, const play::TickInput& input,
+                                              std::size_t index, play::Path path);
+    Status accept_messages(Guest& guest, const std::vector<play::NumberedMessage>& messages,
+                           Time now);
+    Status handle_replica(Guest& guest, const play::Request& request, Time now);
+    Status compare(Guest& guest, const play::HashReport& report);
+
+    // room_stragglers.cpp: clients that do not keep up.
+    [[nodiscard]] std::vector<ClientId> awaited_players() const;
+    void drop_silent_players();
+    void watch_guests();
+    Status count_idle_tick(Guest& guest) const;
+    [[nodiscard]] bool count_tick_behind(Guest& guest) const;
+    void drop_unseated_players();
+    void drop_overtaken_guests();
+
+    // room_delivery.cpp: the two paths to a client.
+    void send(const Guest& guest, Packet packet);
+    /// For what shows the world at `tick`, which a delayed spectator gets later.
+    void show(Guest& guest, Tick tick, Packet packet);
+    void release_delayed(Guest& guest, Tick until);
+    [[nodiscard]] bool uses_datagrams(const Guest& guest) const;
+    void take_ping(Guest& guest, const play::Ping& ping, Time now, play::Path path);
+    void take_receipt(Guest& guest, const play::Receipt& receipt);
+    [[nodiscard]] Packet pong_for(std::optional<Guest::HeardPing>& ping) const;
+    play::DatagramWriter begin_datagram(Guest& guest);
+    void send(Guest& guest, const play::DatagramWriter& datagram);
+    void answer_pings(Guest& guest);
+    void send_frames(Guest& guest);
+    void stream_frames(Guest& guest);
+    void fill_gap(Guest& guest, Tick wanted_tick);
+
+    // room_thin.cpp: thin clients.
+    void make_thin(Guest& guest, play::ThinCause cause, const Status& reason);
+    void send_first_state(Guest& guest);
+    /// Returns the notices of what has changed.
+    std::vector<Packet> refresh_thin_news();
+    void send_state(Guest& guest, const Frame& frame, const TickRecord& record, bool edited);
+    void send_delta(Guest& guest);
+    [[nodiscard]] Packet exact_state(const std::vector<Event>& events,
+                                     const EventFilter& filter) const;
+
     // room_assets.cpp: the assets that replicas ask for.
-    void serve_assets(ClientId id, Client& client, const play::Request& request);
-    Status queue_asset(ClientId id, Client& client, const AssetId& asset_id);
+    Status serve_assets(Guest& guest, const play::Request& request);
+    Status queue_asset(Guest& guest, const AssetId& asset_id);
     void release_assets();
 
     ServiceLimits limits_;
+    MatchSettings match_;
     World world_;
     std::shared_ptr<const CheckedScript> script_;
     TickClock clock_;
+    /// The latest time that it has been told.
+    Time now_;
+    /// Present while it waits for its players.
+    std::optional<Time> start_by_;
     AuditLog audit_;
     BatchQueue batches_;
+    MessageQueue messages_;
     Seating seating_;
     SnapshotFeed feed_;
     AssetShelf shelf_;
+    History<SealedFrame> frames_;
+    History<TickRecord> records_;
+    /// Of the ticks before the last.
+    History<Capture> captures_;
     /// Of the last tick, if one has been taken.
     std::optional<Capture> capture_;
-    std::map<ClientId, Client> clients_;
+    StateTable table_;
+    ThinNews thin_news_;
+    std::map<ClientId, Guest> guests_;
+    std::size_t spectator_count_ = 0;
     RoomOutput output_;
 };
+
+/// What a call that needs more ticks gets from a world that has finished.
+Status finished_status();
 
 }  // namespace isostep::service

@@ -20,11 +20,32 @@ struct Capture {
     [[nodiscard]] Moment moment() const { return {epoch, tick}; }
 };
 
+/// The `play::TickFrame` of one tick.
+struct SealedFrame {
+    /// For a replica that runs the world's rules, and with their commands for one that does not.
+    Packet bare{};
+    Packet with_rule_commands{};
+    bool names_assets = false;
+
+    [[nodiscard]] const Packet& for_replica(bool runs_rules) const {
+        return runs_rules ? bare : with_rule_commands;
+    }
+    [[nodiscard]] std::size_t size_bytes() const {
+        return bare.size() +
+               (bare.bytes == with_rule_commands.bytes ? 0 : with_rule_commands.size());
+    }
+};
+
+struct Chunks {
+    std::size_t size_bytes = 0;
+    std::vector<Packet> packets{};
+};
+
 struct EncodedSnapshot {
     Epoch epoch = 0;
     Tick tick = 0;
-    std::size_t size_bytes = 0;
-    std::vector<Packet> chunks{};
+    Chunks plain{};
+    Chunks compressed{};
     /// Those that it names, in id order.
     std::shared_ptr<const AssetHandles> assets{};
 };
@@ -39,14 +60,14 @@ class SnapshotFeed {
 public:
     struct Transfer {
         Capture capture{};
-        std::vector<Packet> frames{};
+        std::vector<SealedFrame> frames{};
         std::size_t frame_bytes = 0;
     };
 
     /// Absent while nobody waits.
     [[nodiscard]] const std::optional<Transfer>& transfer() const { return transfer_; }
     void begin(Capture capture);
-    void add_frame(const Packet& frame);
+    void add_frame(const SealedFrame& frame);
     void abandon();
 
     /// The capture to encode, if there is one and no other is out.

@@ -35,6 +35,9 @@ public:
     [[nodiscard]] const ClockOptions& options() const { return options_; }
     [[nodiscard]] bool running() const { return options_.kind != Clock::manual && !paused(); }
     [[nodiscard]] bool paused() const { return options_.paused; }
+    [[nodiscard]] Duration period() const { return period_; }
+    /// Of the open tick, even if a strict clock has let it pass.
+    [[nodiscard]] Time tick_deadline() const { return deadline_; }
     /// When to poll next, unless an input arrives first. Absent if the clock is not running.
     [[nodiscard]] std::optional<Time> deadline() const;
 

@@ -30,6 +30,8 @@ public:
     Status take(const play::AssetChunk& chunk);
     Status take(const play::AssetRefused& refused);
 
+    /// Forgets what was asked for and received on a stream that has ended. Nothing may be held.
+    void start_stream();
     [[nodiscard]] bool has_news() const;
     void add_news_to(play::Request& request);
 

@@ -1,0 +1,130 @@
+#include "isostep/session/server_clock.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace isostep {
+namespace {
+
+constexpr double window_s = 2.5;
+/// So many samples are kept whatever their age. With fewer, the worst says little.
+constexpr std::size_t enough_samples = 8;
+constexpr std::size_t max_samples = 1024;
+/// Among so many, the very worst is taken for an accident.
+constexpr std::size_t samples_with_an_outlier = 32;
+constexpr double base_margin_s = 0.002;
+constexpr double max_lateness_s = 0.05;
+
+// The share by which the client's ticks may run fast, and slow. A late input costs more than an
+// early one. A difference beyond `jump_s` is made up at once.
+constexpr double max_haste = 0.25;
+constexpr double max_slack = 0.03;
+constexpr double jump_s = 0.25;
+
+double seconds_in(Duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+/// A server's numbers are not to be trusted to fit.
+Duration duration_of(double seconds) {
+    return std::chrono::ceil<Duration>(
+        std::chrono::duration<double>(std::clamp(seconds, -4e9, 4e9)));
+}
+
+}  // namespace
+
+void ServerClock::take(const play::Pong& pong, Time now) {
+    const double now_s = seconds_in(now);
+    const double sent_s = static_cast<double>(pong.sent_us) * 1e-6;
+    const double round_trip_s =
+        std::clamp(now_s - sent_s - static_cast<double>(pong.held_us) * 1e-6, 0.0, 60.0);
+    const double usual_s = round_trip_s_.value_or(round_trip_s);
+    jitter_s_ += (std::abs(round_trip_s - usual_s) - jitter_s_) / 16;
+    round_trip_s_ = usual_s + (round_trip_s - usual_s) / 16;
+    if (pong.open_tick == 0) {
+        return;
+    }
+    base_tick_ = samples_.empty() ? pong.open_tick : base_tick_;
+    samples_.push_back(
+        {now_s, sent_s + static_cast<double>(pong.due_in_us) * 1e-6 - since_base_s(pong.open_tick),
+         round_trip_s});
+    while (samples_.size() > max_samples ||
+           (samples_.size() > enough_samples && samples_.front().taken_s < now_s - window_s)) {
+        samples_.pop_front();
+    }
+    summarise();
+}
+
+void ServerClock::summarise() {
+    constexpr double far = std::numeric_limits<double>::max();
+    double worst = far;
+    double second_worst = far;
+    double best = -far;
+    double fastest_s = far;
+    double sum = 0;
+    for (const Sample& sample : samples_) {
+        second_worst = std::min(second_worst, std::max(worst, sample.origin_s));
+        worst = std::min(worst, sample.origin_s);
+        best = std::max(best, sample.origin_s);
+        fastest_s = std::min(fastest_s, sample.round_trip_s);
+        sum += sample.origin_s;
+    }
+    worst_origin_s_ = samples_.size() >= samples_with_an_outlier ? second_worst : worst;
+    mean_origin_s_ = sum / static_cast<double>(samples_.size());
+    deadline_origin_s_ = best + fastest_s / 2;
+}
+
+void ServerClock::forget_schedule() {
+    samples_.clear();
+    origin_s_.reset();
+}
+
+void ServerClock::steer(Duration elapsed, std::uint32_t spare_ticks) {
+    if (samples_.empty()) {
+        return;
+    }
+    const double doubt_s = samples_.size() < enough_samples ? period_s_ : 0;
+    const double wanted_s = worst_origin_s_ - (base_margin_s + jitter_s_ / 4 + lateness_s_ +
+                                               doubt_s + spare_ticks * period_s_);
+    const double error_s = wanted_s - origin_s_.value_or(wanted_s);
+    const double elapsed_s = seconds_in(elapsed);
+    origin_s_ =
+        !origin_s_ || std::abs(error_s) > jump_s
+            ? wanted_s
+            : *origin_s_ + std::clamp(error_s, -max_haste * elapsed_s, max_slack * elapsed_s);
+}
+
+void ServerClock::note_sent(Tick tick, Time now) {
+    const double late_s = std::clamp(seconds_in(now - due_time(tick)), 0.0, max_lateness_s);
+    lateness_s_ += (late_s - lateness_s_) / (late_s > lateness_s_ ? 4 : 128);
+}
+
+Duration ServerClock::period() const { return duration_of(period_s_); }
+Duration ServerClock::round_trip() const { return duration_of(round_trip_s_.value_or(0)); }
+Duration ServerClock::jitter() const { return duration_of(jitter_s_); }
+
+std::uint32_t ServerClock::lead_ticks() const {
+    const double margin_s = origin_s_ ? mean_origin_s_ - *origin_s_ : 2 * jitter_s_ + period_s_;
+    return static_cast<std::uint32_t>(
+        std::clamp(std::ceil((round_trip_s_.value_or(0) + margin_s) / period_s_), 1.0, 1e6));
+}
+
+Tick ServerClock::due_tick(Time now) const {
+    const double ticks =
+        std::clamp(std::floor((seconds_in(now) - *origin_s_) / period_s_), -1e15, 1e15);
+    return ticks >= 0 ? base_tick_ + static_cast<Tick>(ticks)
+                      : base_tick_ - std::min(base_tick_, static_cast<Tick>(-ticks));
+}
+
+Time ServerClock::due_time(Tick tick) const {
+    return duration_of(*origin_s_ + since_base_s(tick) + 1e-6);
+}
+
+Time ServerClock::deadline_of(Tick tick) const {
+    return duration_of(deadline_origin_s_ + since_base_s(tick));
+}
+
+double ServerClock::since_base_s(Tick tick) const {
+    return static_cast<double>(static_cast<std::int64_t>(tick - base_tick_)) * period_s_;
+}
+
+}  // namespace isostep

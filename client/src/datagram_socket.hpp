@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "isostep/play_messages.hpp"
+
+namespace isostep {
+
+/// A client's end of the UDP path. It never waits and never fails: if it cannot be opened or
+/// used, datagrams are lost, and the session keeps to the stream.
+class DatagramSocket {
+public:
+    /// `host` is numeric.
+    DatagramSocket(const std::string& host, const play::DatagramOffer& offer);
+    DatagramSocket(const DatagramSocket&) = delete;
+    DatagramSocket& operator=(const DatagramSocket&) = delete;
+    ~DatagramSocket();
+
+    void send(const std::string& bytes);
+    /// The next that has come and can be opened.
+    std::optional<std::string> receive();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace isostep

@@ -1,0 +1,184 @@
+#include "isostep/host/udp_port.hpp"
+
+#include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <list>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+
+#include "isostep/sealed_channel.hpp"
+
+namespace isostep::service {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::udp;
+using boost::system::error_code;
+
+/// A thousand players' packets for a few ticks, if the system allows as much.
+constexpr int buffer_bytes = 4 << 20;
+
+struct Socket {
+    explicit Socket(asio::io_context& context) : socket(context) {}
+
+    /// Asio's sockets are for one thread at a time.
+    std::mutex mutex;
+    udp::socket socket;
+    udp::endpoint sender;
+    /// A longer packet is cut short, and so fails to open.
+    std::array<char, 1500> packet{};
+};
+
+}  // namespace
+
+class UdpPort::Parts : public std::enable_shared_from_this<Parts> {
+public:
+    class Line final : public Connection {
+    public:
+        Line(std::shared_ptr<Parts> parts, play::DatagramOffer offer, Handler handler)
+            : parts_(std::move(parts)),
+              offer_(std::move(offer)),
+              handler_(std::move(handler)),
+              channel_(SealedChannel::End::server, offer_.connection_id, offer_.key) {}
+
+        ~Line() override {
+            const std::lock_guard lock(parts_->mutex_);
+            parts_->lines_.erase(offer_.connection_id);
+        }
+
+        [[nodiscard]] const play::DatagramOffer& offer() const override { return offer_; }
+
+        void send(std::string_view bytes) override {
+            const std::lock_guard lock(mutex_);
+            if (const std::optional<std::string> packet =
+                    socket_ ? channel_.seal(bytes) : std::nullopt) {
+                const std::lock_guard socket_lock(socket_->mutex);
+                error_code lost;
+                socket_->socket.send_to(asio::buffer(*packet), peer_, 0, lost);
+            }
+        }
+
+        void take(Socket& socket, std::string_view packet) {
+            std::unique_lock lock(mutex_);
+            const std::optional<SealedChannel::Opened> opened = channel_.open(packet);
+            if (opened && opened->newest) {
+                socket_ = &socket;
+                peer_ = socket.sender;
+            }
+            lock.unlock();
+            if (opened) {
+                handler_(opened->bytes);
+            }
+        }
+
+    private:
+        const std::shared_ptr<Parts> parts_;
+        const play::DatagramOffer offer_;
+        const Handler handler_;
+        std::mutex mutex_;
+        SealedChannel channel_;
+        /// Null until a packet has come.
+        Socket* socket_ = nullptr;
+        udp::endpoint peer_;
+    };
+
+    // A name may stand for an address that this machine lacks, such as ::1.
+    Status bind(const std::string& host, std::uint16_t wanted_port) {
+        port = wanted_port;
+        error_code error;
+        for (const auto& entry :
+             udp::resolver(context_).resolve(host, "0", udp::resolver::passive, error)) {
+            udp::socket& socket = sockets_.emplace_back(context_).socket;
+            if (socket.open(entry.endpoint().protocol(), error) ||
+                socket.bind({entry.endpoint().address(), port}, error)) {
+                sockets_.pop_back();
+                continue;
+            }
+            port = socket.local_endpoint().port();
+            socket.non_blocking(true);
+            socket.set_option(udp::socket::receive_buffer_size(buffer_bytes));
+            socket.set_option(udp::socket::send_buffer_size(buffer_bytes));
+        }
+        if (sockets_.empty()) {
+            return {Code::unavailable, "",
+                    "cannot listen on UDP port " + std::to_string(port) + " of " + host + ": " +
+                        error.message()};
+        }
+        for (Socket& socket : sockets_) {
+            receive(socket);
+        }
+        thread_ = std::thread([this] { context_.run(); });
+        return {};
+    }
+
+    void stop() {
+        context_.stop();
+        thread_.join();
+        for (Socket& socket : sockets_) {
+            const std::lock_guard lock(socket.mutex);
+            socket.socket = udp::socket(context_);
+        }
+    }
+
+    std::shared_ptr<Connection> connect(Handler handler) {
+        const std::lock_guard lock(mutex_);
+        std::uint64_t id = 0;
+        while (id == 0 || lines_.contains(id)) {
+            id = SealedChannel::connection_of(random_bytes(sizeof(id)));
+        }
+        auto line = std::make_shared<Line>(
+            shared_from_this(),
+            play::DatagramOffer{port, id, random_bytes(SealedChannel::key_bytes)},
+            std::move(handler));
+        lines_.emplace(id, line);
+        return line;
+    }
+
+    std::uint16_t port = 0;
+
+private:
+    void receive(Socket& socket) {
+        const std::lock_guard lock(socket.mutex);
+        socket.socket.async_receive_from(
+            asio::buffer(socket.packet), socket.sender,
+            [this, &socket](error_code error, std::size_t size) {
+                const std::string_view packet(socket.packet.data(), error ? 0 : size);
+                if (const std::shared_ptr<Line> line = find(SealedChannel::connection_of(packet))) {
+                    line->take(socket, packet);
+                }
+                receive(socket);
+            });
+    }
+
+    std::shared_ptr<Line> find(std::uint64_t id) {
+        const std::lock_guard lock(mutex_);
+        const auto found = lines_.find(id);
+        return found == lines_.end() ? nullptr : found->second.lock();
+    }
+
+    asio::io_context context_;
+    std::list<Socket> sockets_;
+    std::thread thread_;
+    std::mutex mutex_;
+    std::unordered_map<std::uint64_t, std::weak_ptr<Line>> lines_;
+};
+
+Result<std::unique_ptr<UdpPort>> UdpPort::open(const std::string& host, std::uint16_t port) {
+    auto parts = std::make_shared<Parts>();
+    if (Status status = parts->bind(host, port); !status.ok()) {
+        return status;
+    }
+    return std::unique_ptr<UdpPort>(new UdpPort(std::move(parts)));
+}
+
+UdpPort::~UdpPort() { parts_->stop(); }
+
+std::uint16_t UdpPort::port() const { return parts_->port; }
+
+std::shared_ptr<UdpPort::Connection> UdpPort::connect(Handler handler) {
+    return parts_->connect(std::move(handler));
+}
+
+}  // namespace isostep::service

@@ -1,0 +1,66 @@
+#include "isostep/room/message_queue.hpp"
+
+#include "isostep/room/over_limit.hpp"
+
+namespace isostep::service {
+
+std::uint64_t MessageQueue::last_sequence(SeatId seat) const {
+    const auto found = senders_.find(seat);
+    return found == senders_.end() ? 0 : found->second.last_sequence;
+}
+
+Status MessageQueue::push(SeatId seat, const play::NumberedMessage& message) {
+    Sender& sender = senders_[seat];
+    if (message.sequence <= sender.last_sequence) {
+        return {};
+    }
+    if (message.sequence != sender.last_sequence + 1) {
+        return {Code::invalid_argument, "sequence",
+                "must be the next, " + std::to_string(sender.last_sequence + 1)};
+    }
+    // Those of an earlier stream may still wait.
+    if (sender.waiting >= 2 * play::max_unsealed_messages) {
+        return over_limit("", "too many of the seat's messages wait for a frame",
+                          "max_unsealed_messages", play::max_unsealed_messages);
+    }
+    GameMessage queued{seat, message.data};
+    if (Status status = check(queued); !status.ok()) {
+        return status;
+    }
+    waiting_.emplace_back(std::move(queued), ++sender.last_sequence);
+    ++sender.waiting;
+    return {};
+}
+
+Result<std::uint64_t> MessageQueue::push_from_backend(std::string data) {
+    GameMessage queued{0, std::move(data)};
+    if (Status status = check(queued); !status.ok()) {
+        return status;
+    }
+    if (senders_[0].waiting >= max_from_backend_) {
+        return over_limit("", "too many messages wait for a frame", "max_queued_messages",
+                          max_from_backend_);
+    }
+    ++senders_[0].waiting;
+    waiting_.emplace_back(std::move(queued), 0);
+    return (waiting_.size() - 1) / limits::max_messages_per_frame;
+}
+
+void MessageQueue::forget(SeatId seat) { senders_.erase(seat); }
+
+std::map<SeatId, std::uint64_t> MessageQueue::fill(Frame& frame) {
+    std::map<SeatId, std::uint64_t> sealed;
+    for (; !waiting_.empty() && frame.messages.size() < limits::max_messages_per_frame;
+         waiting_.pop_front()) {
+        auto& [message, sequence] = waiting_.front();
+        if (const auto sender = senders_.find(message.seat_id);
+            sender != senders_.end() && sender->second.waiting > 0) {
+            --sender->second.waiting;
+            sealed[message.seat_id] = sequence;
+        }
+        frame.messages.push_back(std::move(message));
+    }
+    return sealed;
+}
+
+}  // namespace isostep::service
