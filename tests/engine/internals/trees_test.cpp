@@ -14,7 +14,7 @@ namespace {
 /// Its place in a list is its payload.
 struct Leaf {
     std::uint32_t index = none;
-    Aabb box;
+    Aabb box{};
 };
 
 template <class Tree>

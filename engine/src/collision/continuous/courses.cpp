@@ -117,6 +117,9 @@ void follow(const Course& course, Body& body, float tick_s) {
             body.linear_velocity * static_cast<float>(course.stop) + course.carry * (1 / tick_s);
         body.angular_velocity = body.angular_velocity * static_cast<float>(course.stop);
     }
+    // A carrier's far end may move faster than any body is allowed to.
+    body.linear_velocity = bounded(widened(body.linear_velocity), limits::max_velocity);
+    body.angular_velocity = bounded(widened(body.angular_velocity), limits::max_velocity);
     body.sleep_time = 0;
 }
 
