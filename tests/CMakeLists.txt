@@ -20,6 +20,7 @@ add_subdirectory(bench)
 add_subdirectory(room)
 add_subdirectory(host)
 add_subdirectory(session)
+add_subdirectory(network)
 
 if(ISOSTEP_BUILD_SERVICE)
   add_subdirectory(formats)

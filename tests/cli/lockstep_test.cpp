@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "cli/process.hpp"
 #include "isostep/backend.hpp"
@@ -33,6 +34,25 @@ struct Arena {
     ServerProcess server;
     Backend backend{server.address};
 };
+
+TEST(Load, PlaysItsOwnWorldsOverEitherTransport) {
+    const ServerProcess server;
+    for (const char* transport : {"udp", "grpc"}) {
+        const Outcome outcome =
+            Process({ISOSTEP_PROGRAM, "load", "--server", server.address, "--players", "10",
+                     "--seconds", "1", "--bodies", "4", "--transport", transport, "--rtt-ms", "40",
+                     "--loss", "0.02", "--json"})
+                .finish();
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        const auto report = nlohmann::json::parse(outcome.out);
+        EXPECT_EQ(report.at("desyncs"), 0);
+        EXPECT_EQ(report.at("udp_players") > 0, transport == std::string("udp"));
+        for (const char* figure : {"inputs", "rollbacks", "p99_ms", "bytes_per_second"}) {
+            EXPECT_GT(report.at(figure), 0) << figure;
+        }
+        EXPECT_LT(report.at("late_input_share"), 1);
+    }
+}
 
 TEST(Lockstep, ThreeProcessesPlay3600TicksWithNoFalseAlarmAndThenOneBitIsReportedAtItsTick) {
     const Arena arena;

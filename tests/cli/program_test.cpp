@@ -266,7 +266,7 @@ TEST(Demo, ShowsOneDesyncCaughtAndHealed) {
     EXPECT_EQ(outcome.status, 0) << outcome.out;
     EXPECT_EQ(outcome.err, "");
     EXPECT_THAT(outcome.out, AllOf(::testing::ContainsRegex("\n 200 [0-9a-f ]+ DESYNC\n"),
-                                   ::testing::ContainsRegex("\n 201 [0-9a-f ]+ match\n"),
+                                   ::testing::ContainsRegex("\n 360 [0-9a-f ]+ match\n"),
                                    Not(HasSubstr("FAIL")), Not(HasSubstr("\x1b"))));
 }
 

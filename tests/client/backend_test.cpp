@@ -84,7 +84,8 @@ TEST(Backend, AnAssetFirstNamedInARunningMatchReachesAReplicaThoughItIsGoneByThe
 TEST(Backend, AJointBearsItsWeightUntilAnExplosionBreaksItAndEveryoneSeesTheSameEvents) {
     const Hosted hosted(arena());
     Client replica = *hosted.join({.spectator = true});
-    Client thin = *hosted.join({.spectator = true, .kind = play::ClientKind::thin});
+    Client thin =
+        *hosted.join({.spectator = true, .kind = play::ClientKind::thin, .view = {.exact = true}});
     Client choosy = *hosted.join({.spectator = true, .events = {{EventKind::joint_break}}});
 
     const JointDef hook{.id = 9,
@@ -116,7 +117,8 @@ TEST(Backend, BodiesThatLeaveTheBoundsOrChangeTypeAreSeenSoByAll) {
     Scene scene{.bodies = {ball(1, {}), ball(2, {5, 0, 0}), ball(3, {10, 100, 0})}};
     scene.settings.bounds.lower.y = -1;
     const Hosted hosted(scene);
-    Client thin = *hosted.join({.spectator = true, .kind = play::ClientKind::thin});
+    Client thin =
+        *hosted.join({.spectator = true, .kind = play::ClientKind::thin, .view = {.exact = true}});
     const Batch freeze{{ChangeBody{.id = 2, .type = BodyType::kinematic}}};
     const auto first =
         hosted.backend.step_world("arena", 60, {.batches = {freeze}, .bodies = {{1, 2}}});

@@ -123,8 +123,9 @@ TEST(Client, ASnapshotAndAStateMayExceedGrpcsUsualLimit) {
         ASSERT_TRUE(client.ok()) << client.status().to_string();
         EXPECT_EQ(client->session().bodies().size(), 5000U);
     }
-    const Result<Client> frugal = hosted.join({.spectator = true, .kind = play::ClientKind::thin},
-                                              {.max_message_bytes = 100'000});
+    const Result<Client> frugal =
+        hosted.join({.spectator = true, .kind = play::ClientKind::thin, .view = {.exact = true}},
+                    {.max_message_bytes = 100'000});
     EXPECT_EQ(frugal.status().code, Code::resource_exhausted);
     EXPECT_THAT(frugal.status().message, HasSubstr("100000"));
 }

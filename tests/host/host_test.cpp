@@ -45,7 +45,7 @@ public:
         return {};
     }
     void close(const play::Closed& closed) override { push({closed}); }
-    void request_handled() override {}
+    void request_handled(play::Path /*path*/) override {}
 
     void read_one() {
         std::unique_lock lock(mutex_);

@@ -46,6 +46,7 @@ inline play::Join spectator(play::ClientKind kind = play::ClientKind::replica) {
     play::Join join = player();
     join.spectator = true;
     join.kind = kind;
+    join.view.exact = true;
     return join;
 }
 

@@ -204,7 +204,7 @@ TEST(Requests, AnsweringEveryTickOfALongStepIsNoFlood) {
 TEST(ThinClients, GetEveryBodyAndTheHashAtOnceAndAfterEachTick) {
     Match match;
     match.step(4);
-    const ClientId thin = match.join({.kind = play::ClientKind::thin});
+    const ClientId thin = match.join({.kind = play::ClientKind::thin, .view = {.exact = true}});
     match.step(2);
     const auto states = match[thin].all<play::TickState>();
     ASSERT_EQ(states.size(), 3);

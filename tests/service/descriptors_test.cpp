@@ -1,8 +1,10 @@
 // The play protocol's structs against play_service.proto.
 #include <gtest/gtest.h>
 
+#include "isostep/match_settings.hpp"
 #include "isostep/play_messages.hpp"
 #include "isostep/v1/play_service.pb.h"
+#include "isostep/v1/world_service.pb.h"
 #include "support/descriptor_match.hpp"
 
 namespace isostep::test {
@@ -11,6 +13,9 @@ namespace {
 TEST(PlayMessages, HaveTheFieldsOfTheirDescriptors) {
     expect_matches_descriptor<play::Request>(v1::PlayRequest::descriptor()->full_name());
     expect_matches_descriptor<play::Response>(v1::PlayResponse::descriptor()->full_name());
+    expect_matches_descriptor<play::Datagram>(v1::Datagram::descriptor()->full_name());
+    expect_matches_descriptor<MatchSettings>(v1::MatchSettings::descriptor()->full_name());
+    expect_matches_descriptor<SeatInfo>(v1::SeatInfo::descriptor()->full_name());
     expect_matches_descriptor<Selection>(v1::Selection::descriptor()->full_name());
     expect_matches_descriptor<TickEvents>(v1::TickEvents::descriptor()->full_name());
 }
@@ -39,6 +44,13 @@ TEST(PlayMessages, HaveTheEnumValuesOfTheirDescriptors) {
     EXPECT_TRUE(same(CloseReason::world_destroyed, v1::CLOSE_REASON_WORLD_DESTROYED));
     EXPECT_TRUE(same(CloseReason::world_failed, v1::CLOSE_REASON_WORLD_FAILED));
     EXPECT_TRUE(same(CloseReason::server_stopping, v1::CLOSE_REASON_SERVER_STOPPING));
+    EXPECT_TRUE(same(CloseReason::finished, v1::CLOSE_REASON_FINISHED));
+    EXPECT_TRUE(same(CloseReason::kicked, v1::CLOSE_REASON_KICKED));
+    EXPECT_TRUE(same(CloseReason::replaced, v1::CLOSE_REASON_REPLACED));
+    EXPECT_TRUE(same(play::ThinCause::falling_behind, v1::THIN_CAUSE_FALLING_BEHIND));
+    EXPECT_TRUE(same(Presence::dropped, v1::PRESENCE_DROPPED));
+    EXPECT_TRUE(same(WorldState::waiting, v1::WORLD_STATE_WAITING));
+    EXPECT_TRUE(same(WorldState::finished, v1::WORLD_STATE_FINISHED));
 }
 
 }  // namespace

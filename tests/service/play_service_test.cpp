@@ -189,8 +189,11 @@ TEST(Play, AClientThatStopsReadingIsDroppedWithTheReasonWhileTheOtherPlaysOn) {
     Served served({.max_backlog_bytes = 500'000});
     served.create(padded_arena(100), v1::CLOCK_REAL_TIME);
     const auto other = served.join(player(1));
-    const auto stuck =
-        served.join({.world_id = "arena", .seat_id = 2, .kind = play::ClientKind::thin}, true);
+    const auto stuck = served.join({.world_id = "arena",
+                                    .seat_id = 2,
+                                    .kind = play::ClientKind::thin,
+                                    .view = {.exact = true}},
+                                   true);
     while (other->peer.all<play::TickFrame>().empty() || other->peer.last_frame().leaves.empty()) {
         ASSERT_TRUE(other->read());
     }

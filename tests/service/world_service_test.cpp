@@ -301,6 +301,30 @@ TEST(Watchers, SeeTheWorldNowThenTheChosenTicksThenWhyItEnded) {
     EXPECT_TRUE(fails(reader->Finish(), StatusCode::NOT_FOUND, "destroyed"));
 }
 
+TEST(Watchers, GoOnFromAGivenTickWithNoneMissingOrRepeated) {
+    Served served({.max_history_ticks = 10});
+    served.create();
+    served.step(20);
+    auto request = Served::about<v1::WatchWorldRequest>();
+    request.set_from_tick(10);
+    grpc::ClientContext refused;
+    EXPECT_TRUE(fails(Worlds(served.channel).WatchWorld(&refused, request)->Finish(),
+                      StatusCode::OUT_OF_RANGE, "ticks 11 to 20"));
+
+    request.set_from_tick(17);
+    request.set_include_frames(true);
+    grpc::ClientContext context;
+    const auto reader = Worlds(served.channel).WatchWorld(&context, request);
+    v1::WatchWorldResponse seen;
+    for (Tick tick = 17; tick <= 23; ++tick) {
+        ASSERT_TRUE(reader->Read(&seen));
+        EXPECT_EQ(seen.world().hash(), hash_after(arena(), tick));
+        EXPECT_EQ(decode_frame(seen.frame())->tick, tick);
+        served.step(1);
+    }
+    context.TryCancel();
+}
+
 TEST(Watchers, OneThatStopsReadingIsDroppedWithTheLimit) {
     Served served({.max_backlog_bytes = 200'000});
     served.create(padded_arena(500));

@@ -158,7 +158,8 @@ TEST(Session, AFlippedBitIsCaughtAtItsTickAndHealedWhileTheOthersPlayOn) {
 
 TEST(Session, AThinClientHoldsTheServersBodiesAndDrivesItsSeat) {
     FakeMatch match(small_arena(), {.clock = Clock::manual});
-    const Player& thin = join_circling(match, {.seat_id = 3, .kind = play::ClientKind::thin});
+    const Player& thin = join_circling(
+        match, {.seat_id = 3, .kind = play::ClientKind::thin, .view = {.exact = true}});
     match.settle();
     step(match, 30);
 
@@ -175,7 +176,8 @@ TEST(Session, AThinClientHoldsTheServersBodiesAndDrivesItsSeat) {
 TEST(Session, AResetReloadsEveryClientAndAccusesNone) {
     FakeMatch match(small_arena(), {.clock = Clock::manual, .max_delay_ms = 30});
     const Player& replica = join_circling(match, {.seat_id = 1});
-    const Player& thin = match.join({.spectator = true, .kind = play::ClientKind::thin});
+    const Player& thin =
+        match.join({.spectator = true, .kind = play::ClientKind::thin, .view = {.exact = true}});
     match.settle();
     step(match, 20);
     // The report of this tick is still on its way when its timeline ends.
@@ -234,7 +236,8 @@ TEST(Session, UnderAnyDelaysOnlyTheFlippedBitRaisesAnAlarmAndAllConverge) {
             join_circling(match, {.input_lead_ticks = lead, .before_hash = flip_at(flip_tick)});
         match.run_to(*rc::gen::inRange<Tick>(1, 70));
         const Player& late = join_circling(match);
-        const Player& watcher = match.join({.spectator = true, .kind = play::ClientKind::thin});
+        const Player& watcher = match.join(
+            {.spectator = true, .kind = play::ClientKind::thin, .view = {.exact = true}});
         match.run_to(110);
 
         RC_ASSERT(match.room().audit().desync_count() == 1U);

@@ -11,6 +11,7 @@ isostep_add_test(features
     material_test.cpp
     observed.cpp
     random_commands.cpp
+    rules_test.cpp
     sensor_test.cpp
     state_cases_test.cpp
     world_size_test.cpp
