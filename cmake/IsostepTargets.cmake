@@ -47,9 +47,10 @@ function(isostep_precompile target group)
     target_compile_options(${owner} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
   elseif(group STREQUAL tests)
     # libstdc++ turns these off around std::string's copies, where g++ 12 raises them falsely, but a
-    # precompiled header forgets such pragmas.
+    # precompiled header forgets such pragmas. It also takes the move of a small alternative of a
+    # variant for a read of the largest.
     target_compile_options(${target} PRIVATE
-      -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+      -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread -Wno-maybe-uninitialized)
   endif()
 endfunction()
 
