@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <numeric>
 #include <sstream>
 
 #include "isostep/testing.hpp"
@@ -79,6 +80,14 @@ private:
         player.picture = (2 + below(16)) * 1ms;
         player.drift = (static_cast<double>(below(200)) - 100) * 1e-4;
         simulator_.run_until([&] { return player.session.phase() != Session::Phase::joining; });
+    }
+
+    [[nodiscard]] int sealed_messages() const {
+        int count = 0;
+        for (const Frame& frame : simulator_.frames()) {
+            count += static_cast<int>(frame.messages.size());
+        }
+        return count;
     }
 
     void strike(std::size_t index);
@@ -176,6 +185,10 @@ void Trial::expect_convergence() {
             return simulator_.now() - since > 500ms || ::testing::Test::HasFailure();
         },
         30s);
+
+    // The stream may still be held up by what it lost.
+    simulator_.run_until(
+        [&] { return sealed_messages() >= std::accumulate(sent_.begin(), sent_.end(), 0); }, 30s);
 
     simulator_.queue({Finish{"over"}});
     simulator_.run_until(

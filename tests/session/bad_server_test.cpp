@@ -166,8 +166,8 @@ TEST(Session, ASnapshotMayComeInPieces) {
 
 TEST(Session, AKindOfMessageThatItDoesNotKnowIsIgnored) {
     Session session = after(Transcript().loaded_then({}));
-    // An empty message in field 15.
-    EXPECT_TRUE(std::holds_alternative<std::monostate>(session.receive({"\x7A\x00", 2})));
+    // An empty message in field 100.
+    EXPECT_TRUE(std::holds_alternative<std::monostate>(session.receive({"\xA2\x06\x00", 3})));
     EXPECT_EQ(session.phase(), Session::Phase::playing);
 }
 

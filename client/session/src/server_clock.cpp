@@ -13,7 +13,7 @@ constexpr std::size_t enough_samples = 8;
 constexpr std::size_t max_samples = 1024;
 /// Among so many, the very worst is taken for an accident.
 constexpr std::size_t samples_with_an_outlier = 32;
-constexpr double base_margin_s = 0.002;
+constexpr double base_margin_s = 0.005;
 constexpr double max_lateness_s = 0.05;
 
 // The share by which the client's ticks may run fast, and slow. A late input costs more than an

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "fixtures.hpp"
+#include "observed.hpp"
 #include "support/dice_rules.hpp"
 
 namespace isostep::test {
