@@ -45,7 +45,14 @@ isostep_add_library(engine
   src/commands/joint_edits.cpp
   src/commands/seating.cpp
   src/commands/value_checks.cpp
+  src/controllers/character.cpp
   src/controllers/controllers.cpp
+  src/controllers/footing.cpp
+  src/controllers/ground.cpp
+  src/controllers/surroundings.cpp
+  src/controllers/tyres.cpp
+  src/controllers/vehicle.cpp
+  src/controllers/wheels.cpp
   src/dynamics/bounds.cpp
   src/dynamics/contact_graph.cpp
   src/dynamics/driven.cpp

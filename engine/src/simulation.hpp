@@ -8,6 +8,7 @@
 #include "collision/narrow_phase.hpp"
 #include "collision/pair_repair.hpp"
 #include "collision/sensors.hpp"
+#include "controllers/controllers.hpp"
 #include "dynamics/contact_graph.hpp"
 #include "dynamics/hits.hpp"
 #include "dynamics/islands.hpp"
@@ -51,6 +52,7 @@ struct Simulation {
     Selection selection;
     Removal removal;
     Disturbed disturbed;
+    ControllerScratch controllers;
     std::vector<Lead> leads;
     BroadPhaseScratch broad_phase;
     NarrowPhaseScratch narrow_phase;

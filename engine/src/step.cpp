@@ -13,8 +13,8 @@ void step(Simulation& simulation) {
     State& state = simulation.state;
     Stopwatch& time = simulation.stopwatch;
 
-    drive_seated_bodies(simulation);
     aim_at_targets(state);
+    drive_seated_bodies(simulation);
     repair_pairs(simulation);
     time.charge(&PhaseTimes::commands_ns);
     if (state.has_too_many_pairs()) {
@@ -43,6 +43,7 @@ void step(Simulation& simulation) {
     time.charge(&PhaseTimes::solver_ns);
 
     stop_fast_bodies(simulation);
+    settle_characters(simulation);
     time.charge(&PhaseTimes::continuous_ns);
 
     move_proxies(simulation);

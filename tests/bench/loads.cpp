@@ -138,6 +138,24 @@ void push_and_steer(Frame& frame) {
                               SetKinematicTarget{first_free_id, Position{x, 0, 0}}}});
 }
 
+/// A character that climbs steps, and a car.
+Scene walker_and_car() {
+    Scene scene{
+        .bodies = {{.id = 1, .position = {0, 0.9, 0}, .shapes = {{Capsule{0.3F, 0.6F}}}},
+                   {.id = 2, .position = {9, 0.7, 0}, .shapes = {{Box{{1, 0.3F, 2}}}}},
+                   {.id = 3,
+                    .type = BodyType::static_body,
+                    .shapes = {{Box{{50, 1, 50}}, {0, -1, 0}}, {Box{{1, 0.2F, 1}}, {0, 0, -4}}}}},
+        .seats = {{1, 1, Controller{CharacterController{}}},
+                  {2, 2, Controller{VehicleController{}}}}};
+    scene.settings.contact_events = false;
+    return scene;
+}
+
+void go_forward(Frame& frame) {
+    frame.inputs = {{1, {.move_z = -axis_max}}, {2, {.move_x = 9000, .move_z = -axis_max}}};
+}
+
 }  // namespace
 
 std::vector<Load> loads() {
@@ -168,6 +186,8 @@ std::vector<Load> loads() {
              return world.seats().at(0).occupied && !world.seats().at(0).input.data.empty();
          },
          play},
+        {"controllers", walker_and_car,
+         [](const World& world) { return world.body(1)->position.y > 1; }, go_forward},
         {"commands", [] { return stirred_pile(false); },
          [](const World& world) { return world.body(first_free_id)->position.x > 0; },
          push_and_steer}};

@@ -1,5 +1,5 @@
-// A small scene with every kind of shape, joint and material, for the tests of determinism. It uses
-// no library maths, so it has the same bits on every target.
+// A small scene with every kind of shape, joint, material and controller, for the tests of
+// determinism. It uses no library maths, so it has the same bits on every target.
 #pragma once
 
 #include "isostep/scene.hpp"
@@ -14,7 +14,10 @@ inline constexpr BodyId paddle = 6;
 /// Those that drop on the terrain start here, and those on joints at `first_link`.
 inline constexpr BodyId first_loose = 10;
 inline constexpr BodyId first_link = 20;
-inline constexpr BodyId last = 30;
+inline constexpr BodyId breakaway = 30;
+inline constexpr BodyId walker = 31;
+inline constexpr BodyId car = 32;
+inline constexpr BodyId last = car;
 }  // namespace playground_ids
 
 /// A shallow bowl, 16 m across about the origin, with one hole near a corner and a patch of ice.
@@ -98,6 +101,24 @@ inline void add_fixtures(Scene& scene) {
                     {.geometry = Sphere{0.8F}, .position = {1, 0, 0}, .sensor = true}}}};
 }
 
+/// A character and a car, which the script sends about the bowl and then leaves to rest.
+inline void add_players(Scene& scene) {
+    using namespace playground_ids;
+    scene.bodies.push_back(
+        {.id = walker, .position = {-5, 2.1, 3}, .shapes = {{Capsule{0.3F, 0.6F}}}, .mass = 80});
+    scene.bodies.push_back(
+        {.id = car, .position = {6, 2.2, 5}, .shapes = {{Box{{0.6F, 0.2F, 1}}}}, .mass = 300});
+    scene.seats.push_back({2, walker, Controller{CharacterController{.speed = 3}}});
+    scene.seats.push_back({3, car, Controller{VehicleController{.max_speed = 2}}});
+    for (std::uint32_t tick = 30; tick < 400; ++tick) {
+        const std::uint32_t buttons = tick % 100 > 90 ? 1 : 0;
+        const Input walk{
+            .move_x = axis_max, .buttons = buttons, .view_yaw = tick * 400 % view_turn};
+        const Input drive{.move_x = -axis_max / 8, .move_z = -axis_max, .buttons = buttons};
+        scene.script.push_back({tick, {SetInput{2, walk}, SetInput{3, drive}}});
+    }
+}
+
 inline Scene playground() {
     using namespace playground_ids;
     Scene scene{.settings = {.gravity = {0, -10, 0}, .bounds = {{-30, -5, -30}}}};
@@ -133,10 +154,14 @@ inline Scene playground() {
                                 .kind = kinds[i],
                                 .anchor = Pose{{place.x - 0.3, 3, -3}}});
     }
-    scene.bodies.push_back({.id = last, .position = {0, 4, -3}, .shapes = {shapes[2]}});
-    scene.joints.push_back(
-        {.id = 20, .body_a = gantry, .body_b = last, .kind = BallJoint{}, .break_force = 5000});
+    scene.bodies.push_back({.id = breakaway, .position = {0, 4, -3}, .shapes = {shapes[2]}});
+    scene.joints.push_back({.id = 20,
+                            .body_a = gantry,
+                            .body_b = breakaway,
+                            .kind = BallJoint{},
+                            .break_force = 5000});
     scene.seats = {{1, first_loose, Controller{ForceController{500, 100}}}};
+    add_players(scene);
     return scene;
 }
 

@@ -15,6 +15,7 @@ inline constexpr std::size_t max_shapes_per_body = 16'384;
 inline constexpr std::size_t max_shapes_per_batch = 262'144;
 inline constexpr std::size_t max_name_bytes = 1024;
 inline constexpr std::size_t max_seats = 1024;
+inline constexpr std::size_t max_wheels = 16;
 inline constexpr std::size_t max_input_data_bytes = 32;
 inline constexpr std::size_t max_player_id_bytes = 128;
 inline constexpr std::size_t max_seat_data_bytes = 1024;

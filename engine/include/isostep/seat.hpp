@@ -4,6 +4,7 @@
 #include <string>
 
 #include "isostep/controller.hpp"
+#include "isostep/controller_state.hpp"
 
 namespace isostep {
 
@@ -102,6 +103,8 @@ struct SeatState {
     bool reserved = false;
     /// It is occupied, but its player has lost the connection and may come back.
     bool dropped = false;
+    /// It starts anew when the seat gets another body or controller.
+    ControllerState controller_state{};
 
     static constexpr auto fields() {
         using R = SeatState;
@@ -114,7 +117,8 @@ struct SeatState {
                          field(7, "player_id", &R::player_id, allowed::player_id),
                          field(8, "data", &R::data, allowed::seat_data),
                          field(9, "reserved", &R::reserved),
-                         field(10, "dropped", &R::dropped)};
+                         field(10, "dropped", &R::dropped),
+                         field(11, "controller_state", &R::controller_state)};
     }
 };
 

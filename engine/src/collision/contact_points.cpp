@@ -43,9 +43,12 @@ void mix_materials(const State& state, Contact& contact) {
     const Shape& shape_b = state.shape_of(contact.links.proxy_b);
     const Material& a = state.material_of(shape_a, contact.material);
     const Material& b = shape_b.material;
-    contact.friction =
-        combined(a.friction, b.friction,
-                 rule_of(a.friction_combine, b.friction_combine, Combine::geometric_mean));
+    if (shape_a.slides || shape_b.slides) {
+        contact.friction = contact.restitution = contact.rolling_resistance = 0;
+        contact.rolling_impulse = {};
+        return;
+    }
+    contact.friction = friction_between(a, b);
     contact.restitution =
         combined(a.restitution, b.restitution,
                  rule_of(a.restitution_combine, b.restitution_combine, Combine::maximum));
@@ -58,6 +61,11 @@ void mix_materials(const State& state, Contact& contact) {
 }
 
 }  // namespace
+
+float friction_between(const Material& a, const Material& b) {
+    return combined(a.friction, b.friction,
+                    rule_of(a.friction_combine, b.friction_combine, Combine::geometric_mean));
+}
 
 void store_points(const State& state, const Manifold& manifold, const ManifoldFrames& frames,
                   Contact& contact) {

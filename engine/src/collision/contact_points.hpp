@@ -11,6 +11,8 @@ struct ManifoldFrames {
     Transform body_b{};
 };
 
+float friction_between(const Material& a, const Material& b);
+
 /// Replaces the contact's points, and mixes its materials anew. A point that comes from the same
 /// features keeps its impulse, and the impulse of those that are gone is shared among the rest of
 /// the new ones.

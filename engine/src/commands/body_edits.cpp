@@ -183,7 +183,10 @@ void destroy_body(Simulation& simulation, BodyId id) {
     state.body_slots.erase(id);
     erase_by_key(state.targets, id);
     for (SeatState& seat : state.seats) {
-        seat.body_id = seat.body_id == id ? 0 : seat.body_id;
+        if (seat.body_id == id) {
+            seat.body_id = 0;
+            seat.controller_state = {};
+        }
     }
 }
 

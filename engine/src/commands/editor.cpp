@@ -111,11 +111,17 @@ public:
 
     void operator()(const ChangeSeat& command) {
         SeatState& seat = *place_of_key(state_.seats, command.id);
+        if (command.controller || command.body_id.value_or(seat.body_id) != seat.body_id) {
+            release_body(simulation_, seat);
+        }
         update(seat.body_id, command.body_id);
         seat.controller = command.controller ? command.controller : seat.controller;
     }
 
-    void operator()(const DestroySeat& command) { erase_by_key(state_.seats, command.id); }
+    void operator()(const DestroySeat& command) {
+        release_body(simulation_, *place_of_key(state_.seats, command.id));
+        erase_by_key(state_.seats, command.id);
+    }
 
     void operator()(const SetInput& command) {
         place_of_key(state_.seats, command.seat_id)->input = command.input;

@@ -41,7 +41,7 @@ struct alignas(64) Workspace {
     std::vector<Motion> velocities;
     std::vector<Motion> shifts;
     std::vector<BodyMass> masses;
-    std::vector<BodyPose> poses;
+    std::vector<SolverPose> poses;
     std::vector<Motion> carried;
     std::vector<Chunk> blocks;
     std::vector<Chunk> bundles;

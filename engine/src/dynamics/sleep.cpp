@@ -59,6 +59,8 @@ void rest_body(Simulation& simulation, Slot slot) {
     simulation.events.add({EventKind::sleep, body.id});
     body.awake = false;
     body.linear_velocity = body.angular_velocity = {};
+    // A controller may have loaded it in this tick, and will again when it wakes.
+    body.force = body.torque = {};
     body.sleep_time = 0;
     state.bodies.rest(slot);
     rest_proxies(state, slot);

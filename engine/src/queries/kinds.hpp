@@ -11,6 +11,8 @@ void find_shape_hits(const Search& search, const QueryShape& shape, const Vec3& 
 void find_overlaps(const Search& search, const QueryShape& shape);
 void find_closest_points(const Search& search, const ClosestPoint& query);
 
+/// `length` is that of the ray.
+std::optional<Finding> ray_hit_on(const Target& target, const Ray& ray, double length);
 /// Nothing if it is farther than `max_distance`.
 std::optional<Finding> closest_point_of(const Target& target, const Position& point,
                                         double max_distance);

@@ -2,9 +2,8 @@
 #include "queries/kinds.hpp"
 
 namespace isostep::queries {
-namespace {
 
-std::optional<Finding> cast_at(const Target& target, const Ray& ray, double length) {
+std::optional<Finding> ray_hit_on(const Target& target, const Ray& ray, double length) {
     const Vec3d translation = widened(ray.translation);
     const Vec3d from = target.local_point(ray.origin);
     const Vec3d by = target.local_vector(translation);
@@ -26,14 +25,12 @@ std::optional<Finding> cast_at(const Target& target, const Ray& ray, double leng
     return found;
 }
 
-}  // namespace
-
 void find_ray_hits(const Search& search, const Ray& ray) {
     const Path path = path_along(ray.translation);
     const WorldBox start{ray.origin, ray.origin};
     search.run(
         path.length(), [&](const WorldBox& box) { return path.entry(start, box); },
-        [&](const Target& target) { return cast_at(target, ray, path.length()); });
+        [&](const Target& target) { return ray_hit_on(target, ray, path.length()); });
 }
 
 }  // namespace isostep::queries

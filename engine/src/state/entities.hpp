@@ -41,6 +41,9 @@ struct Shape : ShapeRecord {
     float ball_radius = 0;
     /// Some material of it has a surface velocity.
     bool conveys = false;
+    /// It is a character's, so its contacts have no friction and no bounce. Each step sets this
+    /// before it is read.
+    bool slides = false;
     std::uint32_t asset = none;
     Slot proxy = none;
     Slot next = none;

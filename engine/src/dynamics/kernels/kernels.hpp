@@ -38,7 +38,7 @@ struct alignas(64) BodyMass {
 };
 
 /// What only joints need of a body.
-struct alignas(32) BodyPose {
+struct alignas(32) SolverPose {
     /// As it is now.
     float rotation[4];
     /// Its centre of mass, in its own axes.
@@ -60,7 +60,7 @@ struct SolverData {
     Motion* shifts;
     BodyMass* masses;
     // These two are null in a group without joints.
-    BodyPose* poses = nullptr;
+    SolverPose* poses = nullptr;
     Motion* carried = nullptr;
     void* blocks;
     void* bundles;
