@@ -10,6 +10,8 @@ isostep_add_example(joints isostep::engine)
 isostep_add_example(queries isostep::engine)
 isostep_add_example(task_system isostep::engine)
 
+add_subdirectory(football)
+
 if(ISOSTEP_BUILD_SERVICE)
   isostep_add_example(join_match isostep::client)
   isostep_add_example(bot isostep::client)
