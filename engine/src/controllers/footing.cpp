@@ -32,7 +32,7 @@ queries::Part part_of(const State& state, const Body& body, const Shape& shape) 
 queries::Part foot_of(queries::Part part) {
     const Vec3d axis = rotate(part.rotation, Vec3d{0, 1, 0});
     if (part.convex.kind == ShapeKind::capsule && abs(axis.y) > 0.9) {
-        part.position -= axis * (core_half_length(part.convex) * (axis.y > 0 ? 1 : -1));
+        part.position -= axis * (core_half_length(part.convex) * (axis.y > 0 ? 1.0 : -1.0));
         part.convex = {ShapeKind::sphere, part.convex.radius};
     }
     return part;

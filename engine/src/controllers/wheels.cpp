@@ -70,11 +70,11 @@ void steer_wheels(FittedWheels& wheels, double angle_rad) {
     }
     const SinCos angle = sin_cos_of_turns(angle_rad / (2 * pi));
     const double curvature = angle.sin / (angle.cos * wheelbase);
-    for (std::size_t i = 0; i < wheels.size(); ++i) {
-        const Vec3d offset = wheels[i].position - pivot;
+    for (FittedWheel& wheel : std::span(wheels.begin(), wheels.size())) {
+        const Vec3d offset = wheel.position - pivot;
         const Vec3d heading{-curvature * offset.z, 0, curvature * offset.x - 1};
-        if (wheels[i].steers && length_squared(heading) > 0) {
-            wheels[i].heading = normalized(heading);
+        if (wheel.steers && length_squared(heading) > 0) {
+            wheel.heading = normalized(heading);
         }
     }
 }

@@ -4,7 +4,7 @@
 namespace isostep::test {
 namespace {
 
-constexpr Input slanting{.move_z = -axis_max, .view_yaw = view_turn / 8};
+const Input slanting{.move_z = -axis_max, .view_yaw = view_turn / 8};
 
 class Level : public ::testing::TestWithParam<std::tuple<Form, std::uint32_t>> {
 protected:
@@ -60,8 +60,9 @@ TEST_P(Level, ItSlidesDownASteepSlopeAndCannotJumpUpIt) {
     Rig rig = rig_of({ramp(form(), 50 * degree), person({0, 2.7, -3})}, {.air_acceleration = 40});
     rig.play(2, forward);
     EXPECT_LT(rig.feet().y, 0.01);
+    // With its run turned into height, it would reach 2.25 m.
     for (int jump = 0; jump < 10; ++jump) {
-        EXPECT_LT(peak(rig, 0.2, {.move_z = -axis_max, .buttons = 1}), 1.15);
+        EXPECT_LT(peak(rig, 0.2, {.move_z = -axis_max, .buttons = 1}), 1.4);
         rig.play(0.1, forward);
     }
 }

@@ -9,9 +9,9 @@ namespace isostep::test {
 
 inline constexpr BodyId driven_id = 1;
 inline constexpr double degree = pi / 180;
-inline constexpr Input forward{.move_z = -axis_max};
-inline constexpr Input backward{.move_z = axis_max};
-inline constexpr Input button{.buttons = 1};
+inline const Input forward{.move_z = -axis_max};
+inline const Input backward{.move_z = axis_max};
+inline const Input button{.buttons = 1};
 
 /// 1.8 m tall and 80 kg, with its feet at `feet`.
 BodyDef person(Position feet = {}, float radius = 0.3F, BodyId id = driven_id);
