@@ -97,9 +97,9 @@ def verdict_row(verdict: Verdict) -> list[str]:
     figure = format(verdict.figure, target.style)
     if verdict.worst_scene:
         figure += f" (`{verdict.worst_scene}`)"
-    outcome = "met" if verdict.met else "**missed**"
+    outcome = {True: "met", False: "**missed**", None: "not judged"}[verdict.met]
     if verdict.scenes_measured < len(target.scenes):
-        outcome += f" on {verdict.scenes_measured} of {len(target.scenes)} scenes"
+        outcome += f" ({verdict.scenes_measured} of {len(target.scenes)} scenes were run)"
     workers = "" if target.measure in WITHOUT_WORKERS else str(verdict.workers)
     return [target.title, workers, figure, bound, outcome]
 

@@ -152,4 +152,6 @@ def read(paths: Iterable[Path]) -> Log:
     machines = sorted({log.machine for log in logs})
     if len(machines) > 1:
         raise BadInput(f"the samples are of different machines: {'; '.join(machines)}")
-    return Log(machines[0], [sample for log in logs for sample in log.samples])
+    # A copy of a file adds nothing.
+    distinct = [log for index, log in enumerate(logs) if log not in logs[:index]]
+    return Log(machines[0], [sample for log in distinct for sample in log.samples])

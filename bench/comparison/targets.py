@@ -64,7 +64,7 @@ TARGETS = (
     Target("Share of a tick that is not forked, worst scene", "serial_share", "share", 0.05,
            scenes=CROWDED_SCENES, style=".1%"),
     Target("A 20-body world's time on two workers over one", "small_world", "ratio",
-           1 + TIMING_NOISE),
+           1 + TIMING_NOISE, style=".3f"),
     Target("Speed of 1,000 such worlds on two workers over one", "batch", "speedup", 1.8,
            at_least=True),
     Target("Time with ten times the pyramids", "scaling", "time_ratio", 12, scenes=SCALING_SCENES),
@@ -84,10 +84,14 @@ class Verdict:
     figure: float | None = None
     worst_scene: str = ""
     scenes_measured: int = 0
+    # False if it rests on a scene that ended outside its quality limits.
+    counts: bool = True
 
     @property
     def met(self) -> bool | None:
-        if self.figure is None:
+        """None if the samples do not decide it. A mean needs all its scenes."""
+        partial_mean = self.target.mean and self.scenes_measured < len(self.target.scenes)
+        if self.figure is None or not self.counts or partial_mean:
             return None
         bound = self.target.bound
         return self.figure >= bound if self.target.at_least else self.figure <= bound
@@ -96,12 +100,14 @@ class Verdict:
 def judge_series(target: Target, series: list[Series]) -> Verdict:
     workers = series[0].workers
     medians = [(each.spread(target.figure).median, each.scene) for each in series]
+    counts = not any(sample.fault for each in series for sample in each.samples)
     if target.mean:
         # Rounded, or the logarithms could take a mean of exactly the bound to just under it.
         mean = round(statistics.geometric_mean(median for median, _ in medians), 9)
-        return Verdict(target, workers, mean, "", len(series))
+        return Verdict(target, workers, mean, "", len(series), counts)
     figure, scene = min(medians) if target.at_least else max(medians)
-    return Verdict(target, workers, figure, scene if len(target.scenes) > 1 else "", len(series))
+    return Verdict(target, workers, figure, scene if len(target.scenes) > 1 else "", len(series),
+                   counts)
 
 
 def judge(log: Log) -> list[Verdict]:

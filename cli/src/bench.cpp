@@ -58,8 +58,8 @@ void print_text(const Benchmark& benchmark, const BenchFlags& flags, const Repor
                benchmark.name, report.total_ms, report.hash_ms, benchmark.ticks, flags.workers,
                simd_used(flags), to_hex(report.hash));
     for (const Figure& figure : report.figures) {
-        fmt::print("  {:24} {:10.3f}  from {:g} to {:g}\n", figure.name, figure.value, figure.min,
-                   figure.max);
+        fmt::print("  {:24} {:10.3f}  from {:.9g} to {:.9g}\n", figure.name, figure.value,
+                   figure.min, figure.max);
     }
     print_profile(report.profile);
     flush_output();

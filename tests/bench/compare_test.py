@@ -90,7 +90,7 @@ class Compare(unittest.TestCase):
 
     def test_a_full_run_meets_every_target_at_both_worker_counts(self) -> None:
         report = self.compare("box3d --pairs 1 --min-seconds 0")
-        self.assertNotRegex(report, r"missed|not measured|met on")
+        self.assertNotRegex(report, r"missed|not measured|not judged|were run")
         for workers in (1, 2):
             self.assertIn(f"geometric mean | {workers} | 3.00 | 2.00 or more | met |", report)
         self.assertRegex(report, r"^Measured on: .+, \d+ logical cores")
@@ -106,8 +106,8 @@ class Compare(unittest.TestCase):
     def test_the_mean_is_geometric_and_a_slow_scene_misses_alone(self) -> None:
         self.fake_box3d(900, 100)
         report = self.compare(f"{RAIN} washer {ONE_PAIR}", status=1)
-        self.assertIn("| 3.00 | 2.00 or more | met on 2 of 11 scenes |", report)
-        self.assertIn("| 1.00 (`washer`) | 1.20 or more | **missed** on 2 of 10 scenes |", report)
+        self.assertIn("| 3.00 | 2.00 or more | not judged (2 of 11 scenes were run) |", report)
+        self.assertIn("| 1.00 (`washer`) | 1.20 or more | **missed** (2 of 10 scenes", report)
 
     def test_large_world_need_only_draw_level(self) -> None:
         self.fake_box3d(900, 100)
@@ -139,7 +139,10 @@ class Compare(unittest.TestCase):
 
     def test_a_scene_outside_its_quality_limits_fails_however_fast(self) -> None:
         self.fake_isostep(complaint="rain.depth_mm: is 9")
-        self.assertIn("- `rain`: rain.depth_mm: is 9", self.compare(f"{RAIN} {ONE_PAIR}", status=1))
+        report = self.compare(f"{RAIN} {ONE_PAIR} --chart a.svg", status=1)
+        self.assertIn("- `rain`: rain.depth_mm: is 9", report)
+        self.assertNotIn("| met", report)
+        self.assertFalse((self.folder / "a.svg").exists())
 
     def test_a_race_in_parts_gives_the_report_and_chart_of_the_whole(self) -> None:
         self.fake_box3d(200, 800)
@@ -160,7 +163,8 @@ class Compare(unittest.TestCase):
         error = self.compare(f"box3d --measures scenes batch --scenes rain {ONE_PAIR} "
                              "--samples a.json", status=2)
         self.assertIn("ended with status 3: out of memory", error)
-        self.assertIn("| `rain` | 1 | 1 |", self.compare("--from a.json"))
+        (self.folder / "copy.json").write_text((self.folder / "a.json").read_text())
+        self.assertIn("| `rain` | 1 | 1 |", self.compare("--from a.json copy.json"))
 
     def test_parts_of_different_builds_or_machines_do_not_mix(self) -> None:
         self.compare(f"{RAIN} {ONE_PAIR} --samples a.json")
@@ -181,6 +185,8 @@ class Compare(unittest.TestCase):
                 (f"{RAIN} --samples old.json", "exists already"),
                 (f"{RAIN} --samples absent/a.json", "cannot write"),
                 (f"{RAIN} --chart absent/a.svg", "cannot write"),
+                (f"{RAIN} --samples a.json --chart ./a.json", "is a file of samples"),
+                ("--from old.json --chart old.json", "is a file of samples"),
                 ("--measures batch --chart a.svg", "needs the measure 'scenes'"),
                 ("--measures serial_share --scenes rain", "no samples"),
                 ("--from absent.json", "absent.json"), ("--from old.json", "not a file of samples"),
