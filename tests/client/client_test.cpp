@@ -119,7 +119,8 @@ TEST(Client, ASnapshotAndAStateMayExceedGrpcsUsualLimit) {
     }
     const Hosted hosted(scene);
     for (const play::ClientKind kind : {play::ClientKind::replica, play::ClientKind::thin}) {
-        const Result<Client> client = hosted.join({.spectator = true, .kind = kind});
+        const Result<Client> client =
+            hosted.join({.spectator = true, .kind = kind, .view = {.exact = true}});
         ASSERT_TRUE(client.ok()) << client.status().to_string();
         EXPECT_EQ(client->session().bodies().size(), 5000U);
     }

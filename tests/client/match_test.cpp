@@ -85,6 +85,8 @@ TEST(Match, ARuleThatThrowsStopsOnlyItsWorldWhoseClientsGetTheReasonAndTheLastTi
 TEST(Match, AClientThatTheServerDropsAsIdleComesBackByItselfInItsSeat) {
     const Hosted hosted(small_arena(), {Clock::real_time}, {.max_idle_ms = 300});
     Client client = *hosted.join({.seat_id = 2});
+    // So that it has acknowledged its assets, and is no longer excused by them.
+    play_to(client, client.session().tick() + 10);
     while (hosted.backend.seats("arena")->at(1).presence != Presence::dropped) {
         std::this_thread::yield();
     }
