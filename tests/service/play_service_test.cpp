@@ -86,6 +86,7 @@ TEST(Play, AThinClientNeedsNothingButTheGeneratedMessages) {
     v1::PlayRequest request;
     request.mutable_join()->set_world_id("arena");
     request.mutable_join()->set_kind(v1::CLIENT_KIND_THIN);
+    request.mutable_join()->mutable_view()->set_exact(true);
     request.add_inputs()->set_epoch(1);
     request.mutable_inputs(0)->mutable_input()->set_move_x(-axis_max);
     ASSERT_TRUE(client.stream->Write(request));

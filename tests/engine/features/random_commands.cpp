@@ -5,7 +5,7 @@
 namespace isostep::test {
 
 Command RandomCommands::next() {
-    switch (below(9)) {
+    switch (below(10)) {
         case 0:
             return body();
         case 1:
@@ -18,6 +18,8 @@ Command RandomCommands::next() {
         case 6:
         case 7:
             return on_joints();
+        case 8:
+            return on_game();
         default:
             return on_world();
     }
@@ -93,6 +95,21 @@ Command RandomCommands::on_joints() {
                             .anchor = Pose{place()},
                             .collide = one_in(2),
                             .break_torque = one_in(3) ? 3000.0F : 0.0F};
+    }
+}
+
+Command RandomCommands::on_game() {
+    switch (below(6)) {
+        case 0:
+            return SetInput{1 + below(3), {.move_z = -axis_max, .buttons = below(2)}};
+        case 1:
+            return SetGameData{std::to_string(below(100))};
+        case 2:
+            return GameEvent{below(5)};
+        case 3:
+            return Finish{std::to_string(below(100))};
+        default:
+            return CopyBody{body_id(), 0, place()};
     }
 }
 

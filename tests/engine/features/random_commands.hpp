@@ -27,6 +27,7 @@ private:
     Command on_motion();
     Command on_properties();
     Command on_joints();
+    Command on_game();
     Command on_world();
     BodyDef body();
 
