@@ -81,12 +81,18 @@ Result<Datagram> decode_datagram(std::string_view bytes) {
     return wire::decode<Datagram>(bytes, wire::Unknown::skip);
 }
 
+void add_challenge(std::string& datagram, std::uint32_t challenge) {
+    datagram += wire::encode(Datagram{.challenge = challenge});
+}
+
 DatagramWriter::DatagramWriter(std::uint64_t number, std::uint32_t snapshot_number)
     : bytes_(wire::encode(Datagram{number, snapshot_number})) {}
 
 std::size_t DatagramWriter::room() const {
     constexpr std::size_t head_bytes = 3;
-    return max_datagram_bytes - std::min(max_datagram_bytes, bytes_.size() + head_bytes);
+    constexpr std::size_t challenge_bytes = 6;
+    return max_datagram_bytes -
+           std::min(max_datagram_bytes, bytes_.size() + head_bytes + challenge_bytes);
 }
 
 bool DatagramWriter::add(std::string_view response) {

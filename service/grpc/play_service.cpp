@@ -163,6 +163,9 @@ private:
     /// Nothing can hold a datagram back at its sender, so one too many is lost.
     void take_datagram(HostedWorld& world, std::string_view bytes) {
         Result<play::Request> request = play::decode_request(bytes);
+        if (request.ok() && request->ping) {
+            datagrams_->prove(request->ping->challenge);
+        }
         if (request.ok() && unhandled_datagrams_ < max_unhandled_requests) {
             ++unhandled_datagrams_;
             world.receive(id_, *std::move(request), self(), play::Path::datagram);

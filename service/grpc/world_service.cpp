@@ -28,13 +28,16 @@ Status list_worlds(const Host& host, const v1::ListWorldsRequest& request,
     if (!request.page_token().empty() && !check_world_id(request.page_token()).ok()) {
         return bad_page_token();
     }
-    std::vector<WorldSummary> worlds = host.list(request.page_token(), *size + 1);
-    if (worlds.size() > *size) {
-        worlds.pop_back();
-        response.set_next_page_token(worlds.back().id);
-    }
-    for (const WorldSummary& world : worlds) {
-        write(world, *response.add_worlds());
+    constexpr std::size_t max_text_bytes = std::size_t{1} << 20U;
+    const std::vector<WorldSummary> worlds = host.list(request.page_token(), *size + 1);
+    std::size_t text_bytes = 0;
+    for (std::size_t i = 0; i < worlds.size(); ++i) {
+        if (i == *size || text_bytes >= max_text_bytes) {
+            response.set_next_page_token(worlds[i - 1].id);
+            break;
+        }
+        text_bytes += worlds[i].result.size() + worlds[i].failure.size();
+        write(worlds[i], *response.add_worlds());
     }
     return {};
 }

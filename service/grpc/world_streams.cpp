@@ -69,7 +69,7 @@ public:
             return;
         }
         world_ = *world;
-        (*world)->watch(self(), request.from_tick());
+        (*world)->watch(self(), {request.from_epoch(), request.from_tick()});
     }
 
     Status observe(const WorldSummary& summary, const World& world,

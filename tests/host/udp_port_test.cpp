@@ -42,37 +42,77 @@ private:
     int handle_;
 };
 
+/// Answers each packet with one whose number is the packet's size, and then with `flood` large
+/// ones. A packet of digits is a proof.
+class Echo {
+public:
+    explicit Echo(int flood = 0) {
+        const std::lock_guard lock(mutex_);
+        connection_ = port_->connect([this, flood](std::string_view bytes) {
+            const std::lock_guard held(mutex_);
+            connection_->prove(
+                static_cast<std::uint32_t>(std::strtoul(std::string(bytes).c_str(), nullptr, 10)));
+            for (int i = 0; i < flood; ++i) {
+                play::DatagramWriter large(0, 0);
+                large.add(play::encode(play::Response{play::GameNotice{std::string(1000, 'x')}}));
+                connection_->send(large.bytes());
+            }
+            connection_->send(play::DatagramWriter(bytes.size(), 0).bytes());
+        });
+        channel.emplace(SealedChannel::End::client, connection_->offer().connection_id,
+                        connection_->offer().key);
+    }
+
+    [[nodiscard]] std::uint16_t port() const { return port_->port(); }
+    play::Datagram next_at(const Socket& socket) {
+        return *play::decode_datagram(channel->open(socket.receive()).value().bytes);
+    }
+
+    std::optional<SealedChannel> channel;
+
+private:
+    std::mutex mutex_;
+    std::shared_ptr<UdpPort::Connection> connection_;
+    std::unique_ptr<UdpPort> port_ = *UdpPort::open("127.0.0.1", 0);
+};
+
 TEST(UdpPort, AnswersOnlyItsClientWhereverThatMovesAndNeverAStranger) {
-    std::shared_ptr<UdpPort::Connection> echo;
-    std::mutex mutex;
-    const std::unique_ptr<UdpPort> port = *UdpPort::open("127.0.0.1", 0);
-    std::unique_lock lock(mutex);
-    echo = port->connect([&](std::string_view bytes) {
-        const std::lock_guard held(mutex);
-        echo->send(bytes);
-    });
-    lock.unlock();
-    SealedChannel channel(SealedChannel::End::client, echo->offer().connection_id,
-                          echo->offer().key);
-    const Socket home(port->port());
-    const Socket away(port->port());
-    const Socket stranger(port->port());
+    Echo echo;
+    const Socket home(echo.port());
+    const Socket away(echo.port());
+    const Socket stranger(echo.port());
 
-    const std::string first = *channel.seal("one");
+    const std::string first = *echo.channel->seal("one");
     home.send(first);
-    EXPECT_EQ(channel.open(home.receive()).value().bytes, "one");
+    EXPECT_EQ(echo.next_at(home).number, 3U);
 
-    std::string forged = *channel.seal("two");
+    std::string forged = *echo.channel->seal("forged");
     forged.back() = static_cast<char>(~forged.back());
     for (const std::string& packet :
          {first, forged, std::string(), std::string(1400, 'x'), std::string(9000, 'x')}) {
         stranger.send(packet);
     }
     // The port takes packets in order, so by this answer it has seen all of those.
-    away.send(*channel.seal("three"));
-    EXPECT_EQ(channel.open(away.receive()).value().bytes, "three");
+    away.send(*echo.channel->seal("three"));
+    EXPECT_EQ(echo.next_at(away).number, 5U);
     EXPECT_EQ(stranger.receive(0), "");
     EXPECT_EQ(home.receive(0), "");
+}
+
+TEST(UdpPort, SendsAnAddressLittleUntilItHasShownThatItListens) {
+    Echo echo(2);
+    const std::array<Socket, 2> sockets{Socket(echo.port()), Socket(echo.port())};
+    for (const Socket& socket : sockets) {
+        socket.send(*echo.channel->seal("hello"));
+        const play::Datagram small = echo.next_at(socket);
+        EXPECT_EQ(small.number, 5U);
+        socket.send(*echo.channel->seal(std::to_string(small.challenge)));
+        for (const std::size_t messages : {1, 1, 0}) {
+            const play::Datagram next = echo.next_at(socket);
+            EXPECT_EQ(next.messages.size(), messages);
+            EXPECT_EQ(next.challenge, 0U);
+        }
+    }
 }
 
 TEST(UdpPort, OneThatIsTakenIsRefusedWithItsNumber) {

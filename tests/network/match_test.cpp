@@ -102,6 +102,76 @@ TEST(Result, AMessageToTheRulesFinishesTheMatchForEveryKindOfClientAndThoseWhoCo
     }
 }
 
+TEST(Start, AWorldThatWasPausedBeforeItStillWaitsWhenItIsResumed) {
+    Simulator simulator({.scene = ball_court(1), .match = {.wait_for_players = true}});
+    simulator.room().pause();
+    EXPECT_EQ(simulator.room().state(), WorldState::paused);
+    for (const WorldState next : {WorldState::waiting, WorldState::running}) {
+        ASSERT_TRUE(simulator.room().resume(simulator.now()).ok());
+        EXPECT_EQ(simulator.room().state(), next);
+    }
+}
+
+TEST(Messages, ThoseOfAPlayerWhoHasGoneAreNotTakenForTheNextOnes) {
+    Simulator simulator({ball_court(1)});
+    simulator.room().pause();
+    Player& first = simulator.join(good_link);
+    simulator.run_for(200ms);
+    ASSERT_TRUE(first.session.send_message("forfeit").ok());
+    simulator.leave(first);
+    Player& second = simulator.join(good_link);
+    simulator.run_for(200ms);
+    ASSERT_TRUE(second.session.send_message("hello").ok());
+    simulator.run_for(200ms);
+    ASSERT_TRUE(simulator.room().resume(simulator.now()).ok());
+    simulator.run_to(1);
+    ASSERT_EQ(simulator.frames()[0].messages.size(), 1U);
+    EXPECT_EQ(simulator.frames()[0].messages[0].data, "hello");
+}
+
+TEST(Messages, TheSessionHoldsAPlayerToTheRateThatTheServerAllows) {
+    Simulator simulator({ball_court(1)});
+    Player& player = simulator.join(good_link);
+    simulator.run_for(200ms);
+    int sent = 0;
+    for (int i = 0; i < 5000; ++i) {
+        sent += player.session.send_message("m").ok() ? 1 : 0;
+        simulator.run_for(2ms);
+    }
+    EXPECT_TRUE(player.playing());
+    EXPECT_NEAR(sent, 120 * (10 + 2), 5);
+}
+
+TEST(Join, SpectatorsWhoFillAWorldKeepNoPlayerFromResuming) {
+    Simulator simulator({.scene = ball_court(1), .limits = {.max_clients = 1}});
+    Player& player = simulator.join(good_link, {.player_id = "ann"});
+    simulator.run_for(200ms);
+    simulator.cut(player);
+    const Player& spectator = simulator.join(good_link, {.spectator = true});
+    simulator.run_for(1s);
+    EXPECT_TRUE(player.playing() && spectator.playing());
+    simulator.queue({Finish{}});
+    simulator.run_for(100ms);
+    EXPECT_EQ(simulator.room().seats().at(0).player_id, "ann");
+}
+
+TEST(Desync, RulesThatFailOnOneReplicaAloneAreADesyncThatHeals) {
+    struct Flaky : DiceRules {
+        void before_step(Game& game) const override {
+            if (game.tick() == 50) {
+                throw std::runtime_error("only here");
+            }
+        }
+    };
+    const Flaky flaky;
+    Simulator simulator(dice_match());
+    const Player& player = simulator.join(
+        good_link, {.execution = {.rules = &flaky}, .prediction = PredictionOptions{}});
+    simulator.run_to(120);
+    EXPECT_EQ(simulator.room().audit().desyncs().at(0).notice.tick, 50U);
+    EXPECT_GT(player.session.tick(), 110U);
+}
+
 TEST(Join, AReplicaWithAnotherVersionOfTheRulesIsRefusedWithBoth) {
     Simulator simulator(dice_match());
     const DiceRules newer(2);

@@ -63,6 +63,31 @@ TEST(InputTiming, AMissingInputRepeatsForItsTimeAndIsThenNeutralAndMarked) {
     }
 }
 
+TEST(InputTiming, SoonAfterTheServerHasStalledNewInputsCountAgain) {
+    Simulator simulator({ball_court(1)});
+    Player& player = simulator.join(good_link, predicting());
+    player.steer = nullptr;
+    simulator.run_for(1s);
+    simulator.stalled = true;
+    simulator.run_for(2s);
+    simulator.stalled = false;
+    simulator.run_for(200ms);
+    player.steer = full_right;
+    simulator.run_for(200ms);
+    EXPECT_EQ(simulator.frames().back().inputs.at(0).input.move_x, axis_max);
+}
+
+TEST(Datagrams, DoNotHideAStreamThatHasDied) {
+    Simulator simulator({ball_court(1)});
+    Player& player = simulator.join(good_link);
+    simulator.run_for(1s);
+    // What goes on the stream from now on waits behind this.
+    player.connection->down.conditions.round_trip = 1h;
+    player.connection->down.send(play::Path::stream, "", simulator.now());
+    simulator.run_for(7s);
+    EXPECT_EQ(player.all<event::Resumed>().size(), 1U);
+}
+
 TEST(Datagrams, BlockingThemLeavesThePlayToTheStreamAndLiftingTheBlockBringsThemBack) {
     Simulator simulator({ball_court(1)});
     Player& player = simulator.join({80ms, 10ms});
@@ -168,6 +193,19 @@ TEST(Prediction, EachEventIsNewOnceAndEndsConfirmedOrCancelled) {
     EXPECT_NEAR(static_cast<double>(foreseen + unforeseen), static_cast<double>(real), 4);
     EXPECT_GT(foreseen, 4 * unforeseen);
     EXPECT_GT((counts[{Certainty::predicted, Certainty::cancelled}]), 0U);
+}
+
+TEST(Prediction, TheEndOfAMatchSettlesEveryEventAndLeavesTheConfirmedWorldToDraw) {
+    Simulator simulator({ball_court(1)});
+    const Player& player = simulator.join({200ms}, predicting());
+    simulator.run_for(2s);
+    simulator.queue({GameEvent{.kind = 9}, Finish{}});
+    simulator.run_for(1s);
+    const std::vector<TrackedEvent> last = player.all<event::Ended>().at(0).events;
+    ASSERT_EQ(last.size(), 1U);
+    EXPECT_EQ(std::get<GameEvent>(last[0].what).kind, 9U);
+    EXPECT_EQ(last[0].certainty, Certainty::confirmed);
+    EXPECT_EQ(player.session.pose(1)->position.x, simulator.room().world().body(1)->position.x);
 }
 
 TEST(Drawing, ACorrectionIsSpreadOutAndPosesMoveBetweenTicks) {

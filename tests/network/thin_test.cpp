@@ -118,6 +118,26 @@ TEST(Deltas, TheAreaOfInterestFollowsTheSeatsBodyOrTheCentreThatIsSet) {
     EXPECT_EQ(player.session.set_view({.radius = -1}).field, "view.radius");
 }
 
+TEST(Deltas, ACrowdThatJoinsAtOnceIsServedAndAPauseLeavesNobodyBehind) {
+    Simulator simulator({.scene = bench::car_yard(1, 60), .limits = {.max_thin_spectators = 9}});
+    for (int i = 0; i < 10; ++i) {
+        simulator.join(
+            good_link,
+            {.spectator = true, .kind = play::ClientKind::thin, .view = {.bytes_per_s = 12'000}});
+    }
+    simulator.run_for(500ms);
+    simulator.room().pause();
+    simulator.run_for(100ms);
+    EXPECT_THAT(simulator.players().back().session.status().message,
+                ::testing::HasSubstr("max_thin_spectators"));
+    for (std::size_t i = 0; i < 9; ++i) {
+        for (const BodyState& real : simulator.room().world().bodies()) {
+            EXPECT_NEAR(simulator.players()[i].session.body(real.id).value().position.y,
+                        real.position.y, 1e-3);
+        }
+    }
+}
+
 TEST(BecomingThin, HappensInTheSameSeatToAReplicaThatKeepsDesyncingOrFallingBehind) {
     for (const play::ThinCause cause :
          {play::ThinCause::desyncs, play::ThinCause::falling_behind}) {

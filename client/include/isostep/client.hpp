@@ -41,8 +41,8 @@ public:
     ~Client();
 
     /// Takes the server's messages until one makes an event, and returns `std::monostate` if none
-    /// has within `timeout`. It predicts once for each tick, and reconnects. Once the session has
-    /// ended, it returns `event::Ended` every time.
+    /// has within `timeout`. Meanwhile it predicts once for each tick, and reconnects. Once the
+    /// session has ended, it returns `event::Ended` every time.
     SessionEvent next_event(std::chrono::milliseconds timeout = std::chrono::milliseconds::max());
     /// For a game's own loop, once for each picture. It takes what has arrived, sends what is due
     /// and

@@ -44,14 +44,16 @@ Predictor::Predictor(PredictionOptions options, World world, EventFilter events,
       world_(std::move(world)),
       ledger_(Tick{event_tolerance_ms} * joined.tick_rate / 1000) {}
 
-void Predictor::restart() {
+void Predictor::restart(bool new_timeline) {
     wrong_ = restarted_ = true;
     failed_ = false;
-    ledger_.cancel_all();
+    if (new_timeline) {
+        ledger_.cancel_all();
+    }
 }
 
 std::vector<TrackedEvent> Predictor::give_up() {
-    restart();
+    restart(true);
     return ledger_.take_news();
 }
 
@@ -101,7 +103,8 @@ event::Predicted Predictor::run(World& confirmed, Tick target,
     const Time started = options_.clock ? options_.clock() : Time{};
     const Tick shown = world_.tick();
     const bool goes_back = wrong_;
-    bool to_correct = goes_back && !std::exchange(restarted_, false) && shown >= confirmed.tick();
+    const bool is_first = std::exchange(restarted_, false);
+    bool to_correct = goes_back && !is_first && shown >= confirmed.tick();
     if (goes_back) {
         go_back(confirmed);
     }
@@ -129,8 +132,10 @@ event::Predicted Predictor::run(World& confirmed, Tick target,
     if (goes_back || steps > 0 || failed_) {
         smoother.set_ticks(std::move(previous), world_.awake_poses(), since);
     }
-    if (options_.clock && steps > 0) {
-        note_cost(options_.clock() - started, steps);
+    // The first run copies the whole world, and finds every cache cold.
+    if (const Time ended = options_.clock ? options_.clock() : Time{};
+        options_.clock && steps > 0 && !is_first) {
+        note_cost(ended - started, steps);
     }
     predicted.tick = world_.tick();
     predicted.events = ledger_.take_news();

@@ -52,15 +52,15 @@ SessionEvent Session::receive_datagram(std::string_view bytes) {
     if (!datagrams_ || !is_connected()) {
         return {};
     }
-    silence_ = {};
     const Result<play::Datagram> datagram = play::decode_datagram(bytes);
     if (!datagram.ok()) {
         return end(fault(datagram.status()));
     }
     datagrams_->take_number(datagram->number);
+    datagrams_->challenge = datagram->challenge;
     for (const play::Response& response : datagram->messages) {
         if (const auto* pong = std::get_if<play::Pong>(&response.message)) {
-            on(*pong);
+            take_pong(*pong);
             datagrams_->take_pong(std::chrono::milliseconds(250), clock_.round_trip());
         } else if (const auto* delta = std::get_if<play::StateDelta>(&response.message)) {
             return is_replica() || delta->is_full() ? SessionEvent() : on(*delta);
@@ -216,11 +216,20 @@ SessionEvent Session::on(const play::ClockNotice& notice) {
     joined_.paused = notice.paused;
     joined_.waiting = false;
     clock_.forget_schedule();
+    schedule_moved_ = true;
     pinged_at_.reset();
     return notice;
 }
 
+// While the inputs go by datagram, the stream's pongs only show that it is alive.
 SessionEvent Session::on(const play::Pong& pong) {
+    if (!uses_datagrams()) {
+        take_pong(pong);
+    }
+    return {};
+}
+
+void Session::take_pong(const play::Pong& pong) {
     if (now_) {
         clock_.take(pong, *now_);
         clock_.steer({}, 0);
@@ -229,7 +238,6 @@ SessionEvent Session::on(const play::Pong& pong) {
     if (clock_runs() && pong.open_tick != 0) {
         ponged_tick_ = std::max(ponged_tick_, pong.open_tick - 1);
     }
-    return {};
 }
 
 /// Takes note of the tick of a snapshot or a state, from which the server goes on.
@@ -248,7 +256,9 @@ void Session::follow(Epoch epoch, Tick tick) {
 event::Loaded Session::start_playing(Epoch epoch, Tick tick, Hash hash) {
     using Cause = event::Loaded::Cause;
     Cause cause = std::exchange(reload_cause_, Cause::resume);
-    if (!has_state_ || epoch != epoch_) {
+    const bool new_timeline = !has_state_ || epoch != epoch_;
+    if (new_timeline) {
+        thin_news_ = {};
         cause = has_state_ ? Cause::reset : Cause::join;
         told_tick_ = tick;
     }
@@ -263,7 +273,7 @@ event::Loaded Session::start_playing(Epoch epoch, Tick tick, Hash hash) {
     hash_ = hash;
     smoother_ = {};
     if (predictor_) {
-        predictor_->restart();
+        predictor_->restart(new_timeline);
     }
     return {.cause = cause, .tick = tick, .hash = hash};
 }

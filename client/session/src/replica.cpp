@@ -57,31 +57,28 @@ SessionEvent Session::advance() {
         return tell_tick(std::move(next.frame), {});
     }
     // The last hashes agreed, so a frame that this world refuses is one that the server's would
-    // have refused too.
+    // have refused too. But rules that fail only here have diverged, and leave no hash but 0.
     Result<TickResult> result = world_.advance(next.frame);
     assets_.release(next.assets);
-    if (!result.ok()) {
+    if (!result.ok() && (!world_.runs_rules() || world_.status().ok())) {
         return end(fault(result.status().within("tick_frame.frame")));
     }
-    if (options_.before_hash) {
+    if (result.ok() && options_.before_hash) {
         options_.before_hash(world_);
     }
     tick_ = next.frame.tick;
-    const Hash last_hash = std::exchange(hash_, world_.hash());
+    const Hash last_hash = std::exchange(hash_, result.ok() ? world_.hash() : 0);
     // The report before may have been lost, and the server is to know the last tick that agreed.
     if (hash_ != next.hash && datagrams_ && request_.hash_reports.empty()) {
         report_hash(tick_ - 1, last_hash);
     }
     report_hash(tick_, hash_);
-    if (hash_ != next.hash) {
+    if (hash_ != next.hash || !result.ok()) {
         ask_for_snapshot();
         return event::Desynced{.tick = tick_, .server_hash = next.hash, .client_hash = hash_};
     }
     // A snapshot that was shared with another client can be older than the desync that it heals.
     if (tick_ <= told_tick_) {
-        if (predictor_) {
-            predictor_->restart();
-        }
         return {};
     }
     return tell_tick(std::move(next.frame), *std::move(result));

@@ -49,6 +49,9 @@ void Session::add_inputs() {
         return;
     }
     const Tick due = due_input_tick();
+    if (steers() && clock_.knows_schedule() && std::exchange(schedule_moved_, false)) {
+        take_back_inputs_after(due);
+    }
     Tick given = std::max(input_tick_, sealed_tick());
     if (due > given && steers() && clock_.knows_schedule()) {
         if (given == input_tick_ && due == clock_.due_tick(*now_)) {
@@ -69,6 +72,19 @@ void Session::add_inputs() {
     inputs_.erase(inputs_.begin(), inputs_.upper_bound(oldest));
 }
 
+// While the server stalled, inputs went on by the old schedule. Later ones will replace them there.
+void Session::take_back_inputs_after(Tick tick) {
+    if (input_tick_ <= tick) {
+        return;
+    }
+    input_tick_ = tick;
+    sent_tick_ = std::min(sent_tick_, tick);
+    inputs_.erase(inputs_.upper_bound(tick), inputs_.end());
+    if (predictor_) {
+        predictor_->doubt();
+    }
+}
+
 std::vector<play::TickInput> Session::inputs_after(Tick tick) const {
     const bool any_tick =
         options_.input_lead_ticks == 0 && joined_.clock == Clock::real_time && !steers();
@@ -82,7 +98,8 @@ std::vector<play::TickInput> Session::inputs_after(Tick tick) const {
 
 play::Ping Session::ping() const {
     const auto sent_us = std::chrono::duration_cast<std::chrono::microseconds>(*now_).count();
-    return {static_cast<std::uint64_t>(sent_us), uses_datagrams()};
+    return {static_cast<std::uint64_t>(sent_us), uses_datagrams(),
+            datagrams_ ? datagrams_->challenge : 0};
 }
 
 std::optional<play::Receipt> Session::receipt() const {
@@ -97,11 +114,13 @@ std::optional<play::Receipt> Session::receipt() const {
                          early_frames_.empty() ? 0 : early_frames_.rbegin()->first - 1};
 }
 
+// The stream can die while datagrams go on, as when the address changes.
 Time Session::next_ping() const {
-    if (!now_ || uses_datagrams() || !(is_connected() || request_.join)) {
+    if (!now_ || (!is_connected() && !request_.join)) {
         return Time::max();
     }
-    return !pinged_at_ ? Time::min() : *pinged_at_ + (clock_runs() ? 100ms : 1000ms);
+    return !pinged_at_ ? Time::min()
+                       : *pinged_at_ + (clock_runs() && !uses_datagrams() ? 100ms : 1000ms);
 }
 
 // A player's inputs set the pace. This is for when it has none to send.

@@ -53,6 +53,11 @@ event::Ended Session::end(Status status) {
         discard_waiting();
         request_ = {};
         later_events_.clear();
+        if (predictor_) {
+            ending_.events = predictor_->give_up();
+            predictor_.reset();
+        }
+        smoother_ = {};
     }
     return ending_;
 }
@@ -79,6 +84,11 @@ Status Session::send_message(std::string data) {
         return {Code::resource_exhausted, "",
                 "too many game messages have yet to enter a frame: max_unsealed_messages is " +
                     std::to_string(play::max_unsealed_messages)};
+    }
+    if (now_ && !message_allowance_.spend(*now_)) {
+        return {Code::resource_exhausted, "",
+                "too many game messages have been sent of late: max_messages_per_s is " +
+                    std::to_string(play::max_messages_per_s)};
     }
     messages_.push_back({++last_sequence_, std::move(data)});
     return {};

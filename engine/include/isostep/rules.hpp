@@ -2,6 +2,7 @@
 // has them. docs/rules.md says how to keep them deterministic.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,8 +25,8 @@ public:
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] const std::string& data() const { return world_.game().data; }
 
-    /// Applies a batch at once. One that is rejected changes nothing. It may name only assets that
-    /// some shape of the world uses, since a replica may lack any other.
+    /// Applies a batch at once. One that is rejected changes nothing. Like a query, it may name
+    /// only assets that some shape of the world uses, since a replica may lack any other.
     Result<CreatedIds> try_apply(Batch batch);
     /// The same for one command, but a rejection fails the world, as a throw would.
     CreatedIds apply(Command command);
@@ -45,6 +46,8 @@ private:
     std::uint64_t random_state_;
     /// Those of this half of the tick.
     std::vector<Batch> taken_;
+    /// So that a reference to the game data outlives a command that replaces it.
+    std::vector<std::shared_ptr<const GameState>> earlier_states_;
     Status failure_;
 };
 

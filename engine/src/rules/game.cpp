@@ -14,16 +14,6 @@ std::uint64_t next_random(std::uint64_t& state) {
 
 std::uint64_t scrambled(std::uint64_t value) { return next_random(value); }
 
-Status check_assets(const State& state, const Batch& batch) {
-    for (const AssetId& id : assets_named_by(batch)) {
-        if (!state.assets.find(parse_asset_id(id).value_or(AssetKey{}))) {
-            return {Code::failed_precondition, "commands",
-                    "name the asset " + id + ", which no shape uses"};
-        }
-    }
-    return {};
-}
-
 }  // namespace
 
 Game::Game(World& world, Tick tick)
@@ -37,8 +27,11 @@ Result<CreatedIds> Game::try_apply(Batch batch) {
                       "the rules are at their limit max_rule_batches, " +
                           std::to_string(limits::max_rule_batches)};
     }
-    const Status status = check_assets(WorldAccess::simulation(world_).state, batch);
-    Result<CreatedIds> ids = status.ok() ? world_.apply(batch) : status;
+    const std::shared_ptr<const GameState>& game = WorldAccess::simulation(world_).state.game;
+    if (earlier_states_.empty() || earlier_states_.back() != game) {
+        earlier_states_.push_back(game);
+    }
+    Result<CreatedIds> ids = world_.apply(batch);
     if (ids.ok()) {
         taken_.push_back(std::move(batch));
     }

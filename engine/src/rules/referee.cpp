@@ -7,6 +7,33 @@
 
 namespace isostep {
 
+namespace {
+
+/// While it lives, the world knows only the assets that its shapes use. Which others a peer has is
+/// not state, and so must not reach the rules.
+class HiddenAssets {
+public:
+    explicit HiddenAssets(World& world)
+        : simulation_(WorldAccess::simulation(world)),
+          store_(std::exchange(simulation_.store, &empty_store_)),
+          scene_assets_(std::exchange(simulation_.scene_assets, {})) {}
+    HiddenAssets(const HiddenAssets&) = delete;
+    HiddenAssets& operator=(const HiddenAssets&) = delete;
+
+    ~HiddenAssets() {
+        simulation_.store = store_;
+        simulation_.scene_assets = std::move(scene_assets_);
+    }
+
+private:
+    Simulation& simulation_;
+    AssetStore empty_store_;
+    AssetStore* store_;
+    AssetHandles scene_assets_;
+};
+
+}  // namespace
+
 Referee::Referee(World& world, const Frame& frame)
     : frame_(frame),
       rules_(!frame.rule_commands && world.runs_rules() ? WorldAccess::simulation(world).rules
@@ -35,6 +62,7 @@ Status Referee::run(const Call& call, std::vector<Batch> RuleCommands::* half) {
         return {};
     }
     try {
+        const HiddenAssets hidden(game_.world_);
         call();
     } catch (const std::exception& error) {
         return failed(std::string("threw: ") + error.what());

@@ -23,6 +23,9 @@ Result<Request> decode_request(std::string_view bytes);
 Result<Response> decode_response(std::string_view bytes);
 Result<Datagram> decode_datagram(std::string_view bytes);
 
+/// Sets the challenge of what a `DatagramWriter` built, which leaves room for that.
+void add_challenge(std::string& datagram, std::uint32_t challenge);
+
 /// Builds an encoded `Datagram` from responses that are encoded already.
 class DatagramWriter {
 public:

@@ -11,7 +11,7 @@
 namespace isostep::play {
 
 inline constexpr std::uint32_t default_view_bytes_per_s = 64'000;
-inline constexpr std::uint32_t min_view_bytes_per_s = 4000;
+inline constexpr std::uint32_t min_view_bytes_per_s = 12'000;
 inline constexpr std::uint32_t max_view_bytes_per_s = 16'000'000;
 
 /// What a thin client is sent.
@@ -119,10 +119,12 @@ struct SnapshotRequest {
 struct Ping {
     std::uint64_t sent_us = 0;
     bool use_datagrams = false;
+    std::uint32_t challenge = 0;
 
     static constexpr auto fields() {
         return FieldList{field(1, "sent_us", &Ping::sent_us),
-                         field(2, "use_datagrams", &Ping::use_datagrams)};
+                         field(2, "use_datagrams", &Ping::use_datagrams),
+                         field(3, "challenge", &Ping::challenge)};
     }
 };
 

@@ -256,13 +256,15 @@ struct Datagram {
     std::uint64_t number = 0;
     std::uint32_t snapshot_number = 0;
     std::vector<Response> messages{};
+    std::uint32_t challenge = 0;
 
     static constexpr std::uint32_t messages_field = 3;
 
     static constexpr auto fields() {
         return FieldList{field(1, "number", &Datagram::number),
                          field(2, "snapshot_number", &Datagram::snapshot_number),
-                         field(messages_field, "messages", &Datagram::messages)};
+                         field(messages_field, "messages", &Datagram::messages),
+                         field(4, "challenge", &Datagram::challenge)};
     }
 };
 

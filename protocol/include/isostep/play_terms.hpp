@@ -48,6 +48,8 @@ inline constexpr std::size_t min_resume_token_bytes = 16;
 inline constexpr std::size_t max_resume_token_bytes = 64;
 /// Game messages of one player that have yet to enter a frame.
 inline constexpr std::size_t max_unsealed_messages = 32;
+/// Of one player. The server allows five seconds' worth at once, and a session two.
+inline constexpr std::uint32_t max_messages_per_s = 120;
 /// Before it is sealed. Sealed, it is under 1,200 bytes.
 inline constexpr std::size_t max_datagram_bytes = 1168;
 

@@ -93,8 +93,13 @@ void HostedWorld::copy(const Reply<WorldCopy>& reply, std::optional<Tick> tick) 
     ask(take_copy, reply);
 }
 
-Status HostedWorld::bring_up_to_date(Watcher& watcher, Tick first_tick) const {
-    WorldSummary summary = summarise();
+Status HostedWorld::bring_up_to_date(Watcher& watcher, Moment first) const {
+    const WorldSummary summary = summarise();
+    const auto [epoch, first_tick] = first;
+    if (epoch != 0 && epoch != summary.epoch) {
+        return {Code::out_of_range, "from_epoch",
+                "is not the world's, " + std::to_string(summary.epoch)};
+    }
     const Tick last_tick = summary.tick;
     if (first_tick == 0 || first_tick == last_tick + 1) {
         return first_tick == 0 || room_.finished()
@@ -117,12 +122,12 @@ Status HostedWorld::bring_up_to_date(Watcher& watcher, Tick first_tick) const {
     return watcher.observe(summary, room_.world(), room_.records().at(last_tick));
 }
 
-void HostedWorld::watch(const std::shared_ptr<Watcher>& watcher, Tick first_tick) {
-    const auto add_watcher = [this, watcher, first_tick](Room& room) {
+void HostedWorld::watch(const std::shared_ptr<Watcher>& watcher, Moment first) {
+    const auto add_watcher = [this, watcher, first](Room& room) {
         const std::size_t limit = room.limits().max_watchers;
         const Status status =
             audience_.watcher_count() < limit
-                ? bring_up_to_date(*watcher, first_tick)
+                ? bring_up_to_date(*watcher, first)
                 : over_limit("world_id", "the world has too many watchers", "max_watchers", limit);
         if (status.ok()) {
             audience_.add(watcher);

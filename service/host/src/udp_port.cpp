@@ -20,6 +20,10 @@ using boost::system::error_code;
 /// A thousand players' packets for a few ticks, if the system allows as much.
 constexpr int buffer_bytes = 4 << 20;
 
+constexpr std::size_t max_amplification = 3;
+
+std::uint64_t random_number() { return SealedChannel::connection_of(random_bytes(8)); }
+
 struct Socket {
     explicit Socket(asio::io_context& context) : socket(context) {}
 
@@ -50,8 +54,21 @@ public:
 
         [[nodiscard]] const play::DatagramOffer& offer() const override { return offer_; }
 
-        void send(std::string_view bytes) override {
+        void prove(std::uint32_t challenge) override {
             const std::lock_guard lock(mutex_);
+            challenge_ = challenge == challenge_ ? 0 : challenge_;
+        }
+
+        void send(std::string bytes) override {
+            const std::lock_guard lock(mutex_);
+            if (challenge_ != 0) {
+                play::add_challenge(bytes, challenge_);
+                const std::size_t size = bytes.size() + SealedChannel::overhead_bytes;
+                if (size > credit_bytes_) {
+                    return;
+                }
+                credit_bytes_ -= size;
+            }
             if (const std::optional<std::string> packet =
                     socket_ ? channel_.seal(bytes) : std::nullopt) {
                 const std::lock_guard socket_lock(socket_->mutex);
@@ -63,10 +80,14 @@ public:
         void take(Socket& socket, std::string_view packet) {
             std::unique_lock lock(mutex_);
             const std::optional<SealedChannel::Opened> opened = channel_.open(packet);
-            if (opened && opened->newest) {
+            if (opened && opened->newest && (socket_ != &socket || peer_ != socket.sender)) {
                 socket_ = &socket;
                 peer_ = socket.sender;
+                challenge_ = static_cast<std::uint32_t>(random_number()) | 1U;
+                credit_bytes_ = 0;
             }
+            credit_bytes_ +=
+                opened && peer_ == socket.sender ? max_amplification * packet.size() : 0;
             lock.unlock();
             if (opened) {
                 handler_(opened->bytes);
@@ -82,6 +103,9 @@ public:
         /// Null until a packet has come.
         Socket* socket_ = nullptr;
         udp::endpoint peer_;
+        /// 0 once the peer has proved that address. Until then, it may be sent so much more.
+        std::uint32_t challenge_ = 0;
+        std::size_t credit_bytes_ = 0;
     };
 
     // A name may stand for an address that this machine lacks, such as ::1.
@@ -126,7 +150,7 @@ public:
         const std::lock_guard lock(mutex_);
         std::uint64_t id = 0;
         while (id == 0 || lines_.contains(id)) {
-            id = SealedChannel::connection_of(random_bytes(sizeof(id)));
+            id = random_number();
         }
         auto line = std::make_shared<Line>(
             shared_from_this(),

@@ -9,13 +9,13 @@ Result<CheckedBatch> CheckedBatch::make(Batch batch, AssetStore& store) {
     if (!used.ok()) {
         return used.status();
     }
-    Frame alone;
-    alone.batches.push_back(std::move(batch));
     CheckedBatch checked;
     checked.assets_.used = *std::move(used);
-    for (const AssetId& id : assets_named_by(alone)) {
+    for (const AssetId& id : assets_named_by(batch)) {
         checked.assets_.named.push_back(store.find(id));
     }
+    Frame alone;
+    alone.batches.push_back(std::move(batch));
     checked.size_bytes_ = encode_frame(alone).size();
     checked.batch_ = std::move(alone.batches.front());
     return checked;

@@ -10,6 +10,8 @@ namespace {
 constexpr double leaving_share = 1.1;
 /// A value that has not changed since it was sent is sent again after so many ticks.
 constexpr Tick ticks_between_repeats = 6;
+/// Every body is looked at no more often, however the area changes.
+constexpr Tick ticks_between_surveys = 15;
 /// A body this far away is sent half as often as one at the centre.
 constexpr double half_urgency_m = 10;
 
@@ -17,7 +19,16 @@ double distance_between(const Position& a, const Position& b) {
     return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
+double distance_in(const DeltaFeed::Area& area, BodyId id, const StateTable::Row& row) {
+    return area.center && id != area.own_body ? distance_between(row.position, *area.center) : 0;
+}
+
 }  // namespace
+
+bool DeltaFeed::is_in_view(BodyId id, const StateTable::Row& row, const Area& area) const {
+    const double distance = row.is_static || area.radius == 0 ? 0 : distance_in(area, id, row);
+    return distance <= area.radius || (distance <= area.radius * leaving_share && shows(id));
+}
 
 bool DeltaFeed::shows(BodyId id) const {
     const auto known = known_.find(id);
@@ -25,8 +36,8 @@ bool DeltaFeed::shows(BodyId id) const {
 }
 
 std::vector<play::BodyDelta> DeltaFeed::next(const StateTable& table, const Area& area, Tick tick,
-                                             std::size_t max_bytes) {
-    note_changes(table, area);
+                                             std::size_t max_bytes, bool is_last) {
+    note_changes(table, area, tick);
     is_new_ = false;
     while (!unacknowledged_.empty() &&
            unacknowledged_.front().tick + play::max_base_age_ticks < tick) {
@@ -36,7 +47,8 @@ std::vector<play::BodyDelta> DeltaFeed::next(const StateTable& table, const Area
 
     std::vector<play::BodyDelta> deltas;
     std::size_t bytes = 0;
-    for (const Candidate& candidate : find_candidates(table, area, tick)) {
+    const Tick repeat_until = is_last ? tick : tick - std::min(tick, ticks_between_repeats);
+    for (const Candidate& candidate : find_candidates(table, area, repeat_until)) {
         play::BodyDelta delta = delta_of(candidate, tick);
         bytes += play::encoded_size(delta);
         if (bytes > max_bytes && (!deltas.empty() || max_bytes == 0)) {
@@ -72,37 +84,36 @@ void DeltaFeed::acknowledge(Tick tick) {
 }
 
 // Bodies at rest come into view only when the area moves, so they are looked at only then.
-void DeltaFeed::note_changes(const StateTable& table, const Area& area) {
+void DeltaFeed::note_changes(const StateTable& table, const Area& area, Tick tick) {
     pending_.insert(table.changed().begin(), table.changed().end());
     const bool moved =
         area.radius > 0 && area.center && surveyed_.center &&
         distance_between(*area.center, *surveyed_.center) > (leaving_share - 1) * area.radius;
-    if (is_new_ || moved || area.radius != surveyed_.radius ||
-        area.center.has_value() != surveyed_.center.has_value()) {
+    const bool changed = moved || area.radius != surveyed_.radius ||
+                         area.center.has_value() != surveyed_.center.has_value();
+    if (is_new_ || (changed && tick >= surveyed_at_ + ticks_between_surveys)) {
         surveyed_ = area;
+        surveyed_at_ = tick;
         for (const auto& [id, row] : table.rows()) {
-            if (is_new_ || !row.is_static) {
+            if ((is_new_ || !row.is_static) && is_in_view(id, row, area) != shows(id)) {
                 pending_.insert(id);
             }
         }
     }
 }
 
-/// The most urgent first. It also forgets what is settled.
+/// The most urgent first, without those that were sent as they are after `repeat_until`. It also
+/// forgets what is settled.
 std::vector<DeltaFeed::Candidate> DeltaFeed::find_candidates(const StateTable& table,
-                                                             const Area& area, Tick tick) {
+                                                             const Area& area, Tick repeat_until) {
     std::vector<Candidate> candidates;
     for (auto next = pending_.begin(); next != pending_.end();) {
         const BodyId id = *next;
         const auto found = table.rows().find(id);
-        const StateTable::Row* row = found == table.rows().end() ? nullptr : &found->second;
-        const double distance = row != nullptr && area.center && id != area.own_body
-                                    ? distance_between(row->position, *area.center)
-                                    : 0;
-        if (row != nullptr && !row->is_static && area.radius > 0 &&
-            distance > area.radius * (shows(id) ? leaving_share : 1)) {
-            row = nullptr;
-        }
+        const StateTable::Row* row =
+            found != table.rows().end() && is_in_view(id, found->second, area) ? &found->second
+                                                                               : nullptr;
+        const double distance = row ? distance_in(area, id, *row) : 0;
         Known& known = known_[id];
         const bool was_sent = known.sent == (row ? Value{row->rounded, row->name_number} : Value{});
         // Both are absent for a body that the client has never had.
@@ -113,7 +124,7 @@ std::vector<DeltaFeed::Candidate> DeltaFeed::find_candidates(const StateTable& t
             next = pending_.erase(next);
             continue;
         }
-        if (!was_sent || tick >= known.last_sent_at + ticks_between_repeats) {
+        if (!was_sent || known.last_sent_at <= repeat_until) {
             const double half_urgency = half_urgency_m * table.length_scale();
             known.urgency += id == area.own_body ? 1e9 : half_urgency / (half_urgency + distance);
             candidates.push_back({id, known.urgency, row});

@@ -46,6 +46,14 @@ Result<std::uint64_t> MessageQueue::push_from_backend(std::string data) {
     return (waiting_.size() - 1) / limits::max_messages_per_frame;
 }
 
+void MessageQueue::discard(SeatId seat) {
+    if (const auto sender = senders_.find(seat);
+        sender != senders_.end() && sender->second.waiting > 0) {
+        std::erase_if(waiting_, [seat](const auto& each) { return each.first.seat_id == seat; });
+        sender->second.waiting = 0;
+    }
+}
+
 void MessageQueue::forget(SeatId seat) { senders_.erase(seat); }
 
 std::map<SeatId, std::uint64_t> MessageQueue::fill(Frame& frame) {

@@ -40,6 +40,7 @@ Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
       script_(std::move(setup.script)),
       clock_(setup.clock, world_.settings().tick_rate, milliseconds(limits.max_lag_ms), now),
       now_(now),
+      awaits_players_(match_.wait_for_players),
       audit_(limits, world_.tick(), world_.hash()),
       batches_(limits),
       messages_(limits),
@@ -47,11 +48,9 @@ Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
       frames_(limits.max_history_ticks, limits.max_history_bytes),
       records_(limits.max_history_ticks, limits.max_history_bytes),
       captures_(match_.query_history_ticks, 0) {
-    if (clock_.running() && match_.wait_for_players && !finished()) {
-        start_by_ = now + milliseconds(match_.start_timeout_ms);
-    }
-    if (waiting() || finished()) {
+    if (clock_.running() && (awaits_players_ || finished())) {
         clock_.pause();
+        static_cast<void>(resume(now));
     }
 }
 
@@ -157,6 +156,7 @@ RoomOutput Room::take_output() {
 // What only thin clients need is worked out once, and only if there is one.
 void Room::announce(const Frame& frame, const TickRecord& record) {
     thin_news_.exact_states.clear();
+    thin_news_.full_states = 0;
     const bool any_thin = std::any_of(guests_.begin(), guests_.end(), [](const auto& each) {
         return each.second.thin.has_value();
     });
@@ -183,6 +183,8 @@ void Room::announce(const play::ClockNotice& notice) {
     for (auto& [id, guest] : guests_) {
         if (notice.paused && guest.replica) {
             stream_frames(guest);
+        } else if (notice.paused && !guest.view.exact && !guest.thin->deltas.is_settled()) {
+            send_first_state(guest);
         }
         send(guest, packet);
     }
@@ -191,10 +193,16 @@ void Room::announce(const play::ClockNotice& notice) {
 void Room::conclude() {
     clock_.pause();
     start_by_.reset();
+    final_seats_ = seats();
     for (auto& [id, guest] : guests_) {
         release_delayed(guest, std::numeric_limits<Tick>::max());
     }
     drop_all(play::CloseReason::finished, {});
+    for (const SeatInfo& seat : *final_seats_) {
+        if (seat.presence == Presence::dropped) {
+            seating_.release(seat.seat_id);
+        }
+    }
 }
 
 }  // namespace isostep::service

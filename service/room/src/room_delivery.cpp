@@ -39,11 +39,16 @@ void Room::show(Guest& guest, Tick tick, Packet packet) {
     guest.delayed.emplace_back(tick + guest.delay_ticks, std::move(packet));
 }
 
+// All of it may go at once, which must not count as a backlog.
 void Room::release_delayed(Guest& guest, Tick until) {
+    const std::size_t whole_bytes = guest.delayed_bytes;
     for (; !guest.delayed.empty() && guest.delayed.front().first <= until;
          guest.delayed.pop_front()) {
-        guest.delayed_bytes -= guest.delayed.front().second.size();
-        send(guest, std::move(guest.delayed.front().second));
+        Packet& packet = guest.delayed.front().second;
+        guest.delayed_bytes -= packet.size();
+        packet.whole_bytes = until > audit_.last_tick() ? std::max(packet.whole_bytes, whole_bytes)
+                                                        : packet.whole_bytes;
+        send(guest, std::move(packet));
     }
 }
 

@@ -55,7 +55,16 @@ Status Room::check_join(const play::Join& join) const {
         join.rules != rules) {
         return mismatch("rules", to_string(join.rules), to_string(rules));
     }
-    if (guests_.size() >= limits_.max_clients) {
+    const auto is_thin_spectator = [](const auto& each) {
+        return each.second.seat == 0 && each.second.thin;
+    };
+    if (join.spectator && join.kind == ClientKind::thin &&
+        static_cast<std::size_t>(std::count_if(guests_.begin(), guests_.end(),
+                                               is_thin_spectator)) >= limits_.max_thin_spectators) {
+        return over_limit("kind", "the world has no room for another thin spectator",
+                          "max_thin_spectators", limits_.max_thin_spectators);
+    }
+    if (guests_.size() >= limits_.max_clients && !seating_.expects(join, world_.seats())) {
         return over_limit("world_id", "the world is full", "max_clients", limits_.max_clients);
     }
     return {};
@@ -82,6 +91,9 @@ void Room::admit(ClientId id, const play::Request& request, Time now,
     remove(taken->replaced, CloseReason::replaced,
            {Code::aborted, "", "the player has resumed on another connection"});
 
+    if (taken->seat != 0 && !taken->resumed) {
+        messages_.discard(taken->seat);
+    }
     Guest& guest = add_guest(id, taken->seat, join, now);
     if (offer && join.wants_datagrams && clock_.options().kind != Clock::manual &&
         !join.view.exact && guest.delay_ticks == 0) {
@@ -121,7 +133,7 @@ Guest& Room::add_guest(ClientId id, SeatId seat, const play::Join& join, Time no
     Guest guest{.id = id,
                 .seat = seat,
                 .requests = each_second(limits_.max_requests_per_s),
-                .messages = each_second(limits_.max_messages_per_s),
+                .messages = each_second(play::max_messages_per_s),
                 .events = *EventFilter::make(join.events),
                 .view = join.view,
                 .delay_ticks = seat == 0 ? ticks_in(match_.spectator_delay_ms) : 0};
@@ -194,6 +206,7 @@ void Room::snapshot_encoded(const EncodedSnapshot& snapshot) {
             show(guest, ++replica.held_tick, frame.for_replica(replica.runs_rules));
         }
     }
+    drop_overtaken_guests();
 }
 
 void Room::drop(ClientId id, CloseReason reason, const Status& status) {
@@ -227,6 +240,9 @@ void Room::remove(ClientId id, CloseReason reason, const Status& status) {
 void Room::remove_player(SeatId seat, CloseReason reason, const Status& status) {
     remove(seating_.client_in(seat), reason, status);
     seating_.release(seat);
+    if (reason == CloseReason::kicked) {
+        messages_.discard(seat);
+    }
 }
 
 void Room::send_closed(ClientId id, CloseReason reason, const Status& status) {

@@ -33,6 +33,9 @@ Result<Tick> Room::queue_message(std::string data) {
 }
 
 std::vector<SeatInfo> Room::seats() const {
+    if (final_seats_) {
+        return *final_seats_;
+    }
     std::vector<SeatInfo> infos;
     for (const SeatState& seat : world_.seats()) {
         infos.push_back(info_of(seat));
@@ -72,8 +75,8 @@ Result<SeatInfo> Room::reserve(SeatId seat, const std::string& player_id, const 
 
 Result<SeatInfo> Room::kick(SeatId seat, const std::string& reason) {
     const SeatState* state = world_.seat(seat);
-    if (state == nullptr) {
-        return no_such_seat(seat);
+    if (state == nullptr || finished()) {
+        return finished() ? finished_status() : no_such_seat(seat);
     }
     if (reason.size() > limits::max_name_bytes) {
         return Status{Code::invalid_argument, "reason",
@@ -86,8 +89,8 @@ Result<SeatInfo> Room::kick(SeatId seat, const std::string& reason) {
 }
 
 void Room::pause() {
-    start_by_.reset();
-    if (clock_.running()) {
+    if (clock_.running() || waiting()) {
+        start_by_.reset();
         clock_.pause();
         announce(play::ClockNotice{.tick = audit_.last_tick(), .paused = true});
     }
@@ -101,6 +104,11 @@ Status Room::resume(Time now) {
         return {Code::failed_precondition, "world_id",
                 "the world's clock is manual, so it moves only when stepped"};
     }
+    if (awaits_players_ && !waiting()) {
+        start_by_ = now + std::chrono::milliseconds(match_.start_timeout_ms);
+        return {};
+    }
+    awaits_players_ = false;
     start_by_.reset();
     if (clock_.paused()) {
         clock_.resume(now);
@@ -120,6 +128,8 @@ void Room::reset(World world) {
     records_.clear();
     captures_.clear();
     thin_news_ = {};
+    final_seats_.reset();
+    awaits_players_ = match_.wait_for_players;
     drop_unseated_players();
 
     for (auto& [id, guest] : guests_) {

@@ -163,7 +163,7 @@ Status Room::accept_messages(Guest& guest, const std::vector<play::NumberedMessa
         const Status status = guest.messages.spend(now)
                                   ? messages_.push(guest.seat, messages[i])
                                   : over_limit("", "the player sent too many game messages",
-                                               "max_messages_per_s", limits_.max_messages_per_s);
+                                               "max_messages_per_s", play::max_messages_per_s);
         if (!status.ok()) {
             return status.within("messages", i);
         }

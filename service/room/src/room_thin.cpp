@@ -8,6 +8,8 @@ namespace isostep::service {
 namespace {
 
 constexpr std::size_t max_full_state_bytes = std::size_t{1} << 20U;
+/// Each may take milliseconds, so a crowd that joins at once gets them over several ticks.
+constexpr std::uint32_t max_full_states_per_tick = 2;
 /// The most that a delta has beside its bodies.
 constexpr std::size_t delta_head_bytes = 40;
 /// What a packet has beside its messages: IP, UDP, the seal and a pong.
@@ -82,7 +84,9 @@ void Room::send_first_state(Guest& guest) {
     show(guest, audit_.last_tick(), make_packet({play::GameNotice{thin_news_.game_data}}));
     show(guest, audit_.last_tick(), thin_news_.seats);
     if (guest.view.exact) {
-        show(guest, audit_.last_tick(), exact_state({}, {}));
+        Packet& state = thin_news_.exact_states[{0, 0}];
+        state = state.bytes ? state : exact_state({}, {});
+        show(guest, audit_.last_tick(), state);
         return;
     }
     table_.update(world_, moment(), true);
@@ -133,22 +137,29 @@ void Room::send_state(Guest& guest, const Frame& frame, const TickRecord& record
 void Room::send_delta(Guest& guest) {
     Guest::Thin& thin = *guest.thin;
     const bool full = thin.deltas.is_new();
+    if (full && clock_.running() && !finished() &&
+        thin_news_.full_states++ >= max_full_states_per_tick) {
+        return;
+    }
     std::optional<play::DatagramWriter> datagram;
     auto max_bytes =
         static_cast<std::size_t>(std::max(thin.credit - packet_head_bytes - delta_head_bytes, 0.0));
     if (full || finished()) {
         max_bytes = max_full_state_bytes;
-    } else if (uses_datagrams(guest)) {
+    } else if (max_bytes > 0 && uses_datagrams(guest)) {
         datagram = begin_datagram(guest);
         max_bytes = std::min(max_bytes, datagram->room() - delta_head_bytes);
     }
     const Tick tick = audit_.last_tick();
-    const Packet packet = make_packet({play::StateDelta{
-        audit_.epoch(), tick, audit_.last_hash(), full ? table_.length_scale() : 0,
-        thin.deltas.next(table_, area_of(guest, world_), tick, max_bytes)}});
-    // A budget that the heads alone exceed must not keep every body out for ever.
-    const double cost = static_cast<double>(packet.size()) + packet_head_bytes;
-    thin.credit = full || max_bytes == 0 ? thin.credit : thin.credit - cost;
+    std::vector<play::BodyDelta> bodies =
+        thin.deltas.next(table_, area_of(guest, world_), tick, max_bytes, finished());
+    if (max_bytes == 0) {
+        return;
+    }
+    const Packet packet =
+        make_packet({play::StateDelta{audit_.epoch(), tick, audit_.last_hash(),
+                                      full ? table_.length_scale() : 0, std::move(bodies)}});
+    thin.credit -= full ? 0 : static_cast<double>(packet.size()) + packet_head_bytes;
     if (datagram && datagram->add(*packet.bytes)) {
         send(guest, *datagram);
         return;

@@ -71,13 +71,21 @@ Seating::Taken Seating::reconnect(SeatId seat, ClientId client, const std::strin
     Holder& holder = holders_.at(seat);
     holder.token = token;
     holder.dropped_ticks = 0;
-    return {seat, std::exchange(holder.client, client)};
+    return {seat, std::exchange(holder.client, client), true};
+}
+
+bool Seating::expects(const play::Join& join, const std::vector<SeatState>& seats) const {
+    return !join.spectator && std::any_of(seats.begin(), seats.end(), [&](const SeatState& seat) {
+        const auto held = holders_.find(seat.id);
+        const SeatAssignment assignment = assignment_of(seat);
+        return (held != holders_.end() && same_token(held->second.token, join.resume_token)) ||
+               (assignment.reserved && assignment.player_id == join.player_id);
+    });
 }
 
 void Seating::release(SeatId seat) {
-    if (holders_.erase(seat) > 0) {
-        released_.insert(seat);
-    }
+    holders_.erase(seat);
+    released_.insert(seat);
 }
 
 void Seating::drop(SeatId seat) {
@@ -97,7 +105,7 @@ Result<SeatId> Seating::find_seat(const std::string& player_id,
     SeatId free = 0;
     for (const SeatState& seat : seats) {
         const SeatAssignment assignment = assignment_of(seat);
-        if (assignment.reserved && assignment.player_id == player_id) {
+        if (!player_id.empty() && assignment.player_id == player_id) {
             return seat.id;
         }
         free = free == 0 && !assignment.reserved && !holders_.contains(seat.id) ? seat.id : free;

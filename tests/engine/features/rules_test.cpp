@@ -120,6 +120,33 @@ TEST(Rules, RunOnlyInAWorldThatNamesThemInTheirVersion) {
     EXPECT_EQ(plain.game().data, "");
 }
 
+/// Notes whether an asset can be named in a query and in a command.
+struct Prober : Rules {
+    AssetId asset;
+
+    [[nodiscard]] RulesId id() const override { return {"prober"}; }
+
+    void before_step(Game& game) const override {
+        const bool queried = game.world().query(Query{Overlap{asset}}).ok();
+        const bool created = game.try_apply({{BodyDef{.shapes = {{asset}}}}}).ok();
+        const std::string& before = game.data();
+        game.apply(SetGameData{"-"});
+        game.apply(SetGameData{before + (queried ? "q" : "-") + (created ? "c" : "-")});
+    }
+};
+
+TEST(Rules, SeeOnlyTheAssetsThatShapesUseWhateverElseThePeerHas) {
+    AssetStore store;
+    Prober prober;
+    prober.asset = must(store.add({Hull{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}));
+    World world =
+        must(World::create({.rules = "prober", .game_data = "so far: long enough for the heap "},
+                           {.assets = &store, .rules = &prober}));
+    step(world, 1);
+    advance(world, {.batches = {{{BodyDef{.position = {9, 0, 0}, .shapes = {{prober.asset}}}}}}});
+    EXPECT_EQ(world.game().data, "so far: long enough for the heap --qc");
+}
+
 TEST(GameMath, AgreesWithTheCLibrary) {
     for (int i = -400; i <= 400; ++i) {
         const double angle = i * 0.0371;

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "isostep/allowance.hpp"
 #include "isostep/session/asset_fetcher.hpp"
 #include "isostep/session/datagram_path.hpp"
 #include "isostep/session/predictor.hpp"
@@ -64,7 +65,7 @@ public:
     /// Sets what the player does from now on. It is sent once for each tick until it changes.
     Status set_input(const Input& input);
     /// It enters exactly one frame, in order, unless the session ends first. Fails while
-    /// `play::max_unsealed_messages` have yet to.
+    /// `play::max_unsealed_messages` have yet to, or beyond `play::max_messages_per_s`.
     Status send_message(std::string data);
     void set_ready();
     /// `exact` stays as it was.
@@ -100,7 +101,8 @@ public:
     /// The same for a datagram, which is to be sealed as `joined().datagrams` says.
     std::optional<std::string> take_datagram();
 
-    /// Whether nothing has come for `silence_timeout`. Then close the stream and call `disconnect`.
+    /// Whether nothing has come on the stream for `silence_timeout`. Then close the stream and call
+    /// `disconnect`.
     [[nodiscard]] bool is_silent() const;
     /// The stream has broken. The session ends, or else waits to reconnect.
     SessionEvent disconnect(Status cause);
@@ -186,6 +188,7 @@ private:
     SessionEvent on(const play::Pong& pong);
     SessionEvent on(const play::MessagesSealed& sealed);
     SessionEvent on(const play::Closed& closed);
+    void take_pong(const play::Pong& pong);
     Status finish_snapshot();
     Status take_frame(const play::TickFrame& message);
     Status queue_frame(const play::TickFrame& message);
@@ -209,10 +212,13 @@ private:
     void discard_waiting();
     void report_hash(Tick tick, Hash hash);
     void ask_for_snapshot();
-    [[nodiscard]] bool predicts() const { return predictor_ && phase_ == Phase::playing; }
+    [[nodiscard]] bool predicts() const {
+        return predictor_ && phase_ == Phase::playing && tick_ >= told_tick_;
+    }
 
     // send.cpp: inputs, pings and datagrams.
     void add_inputs();
+    void take_back_inputs_after(Tick tick);
     [[nodiscard]] Tick due_input_tick() const;
     [[nodiscard]] Tick sealed_tick() const;
     [[nodiscard]] bool steers() const;
@@ -248,7 +254,9 @@ private:
     ServerClock clock_;
     std::optional<DatagramPath> datagrams_;
     std::optional<Time> pinged_at_;
-    /// How long nothing has come, not counting what the game spent away.
+    /// The server's schedule has moved, and the inputs have yet to follow.
+    bool schedule_moved_ = false;
+    /// How long nothing has come on the stream, not counting what the game spent away.
     Duration silence_{};
     std::optional<Outage> outage_;
     NetworkFigures counts_;
@@ -281,6 +289,7 @@ private:
     bool ready_ = false;
     /// Those that have yet to enter a frame. The last may be unsent.
     std::deque<play::NumberedMessage> messages_;
+    Allowance message_allowance_{play::max_messages_per_s, 2 * play::max_messages_per_s, {}};
     std::uint64_t last_sequence_ = 0;
     std::uint64_t sent_sequence_ = 0;
     Input input_;

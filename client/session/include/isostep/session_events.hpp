@@ -102,6 +102,8 @@ struct Ended {
     std::optional<play::CloseReason> reason{};
     /// Of a match that has finished.
     std::string result{};
+    /// Of a predicting client: the news since the last `Predicted`, which settles every event.
+    std::vector<TrackedEvent> events{};
 };
 
 }  // namespace event

@@ -30,8 +30,10 @@ struct ServiceLimits {
     std::size_t max_queued_bytes = std::size_t{32} << 20U;
     /// Of assets that past frames named, held for replicas that have yet to reach those frames.
     std::uint64_t max_held_asset_bytes = std::uint64_t{1} << 30U;
-    /// Players and spectators together.
+    /// Players and spectators together. One whose seat is kept or reserved gets in all the same.
     std::size_t max_clients = 2048;
+    /// Spectators that ask to be thin. The server works for each on every tick.
+    std::size_t max_thin_spectators = 256;
     std::size_t max_watchers = 256;
     /// The latest ticks whose hashes are kept: over an hour at 60 Hz, in 2 MiB.
     std::size_t max_hash_history_ticks = 262'144;
@@ -53,8 +55,6 @@ struct ServiceLimits {
     std::uint32_t max_requests_per_s = 500;
     /// Snapshots asked for in a minute, and also at once.
     std::uint32_t max_reloads_per_minute = 60;
-    /// Game messages a second, with five seconds' worth at once.
-    std::uint32_t max_messages_per_s = 120;
     /// A replica that allows it becomes a thin client after more desyncs than this, in a minute or
     /// at once.
     std::uint32_t max_desyncs_per_minute = 3;

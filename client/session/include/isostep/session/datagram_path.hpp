@@ -49,6 +49,9 @@ public:
         unanswered_ += works() ? 0 : 1;
     }
 
+    /// To be echoed.
+    std::uint32_t challenge = 0;
+
 private:
     Duration trust_{};
     std::optional<Time> sent_at_;

@@ -18,8 +18,11 @@ public:
     Predictor(PredictionOptions options, World world, EventFilter events,
               const play::Joined& joined);
 
-    /// The confirmed world was replaced.
-    void restart();
+    /// The confirmed world was replaced. On the same timeline, the predicted events may still
+    /// happen.
+    void restart(bool new_timeline);
+    /// The own inputs that it went by have changed.
+    void doubt() { wrong_ = true; }
     /// Cancels all that is predicted, and returns the last news.
     std::vector<TrackedEvent> give_up();
     /// The confirmed world has taken this frame.

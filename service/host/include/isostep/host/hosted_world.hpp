@@ -72,8 +72,8 @@ public:
     void finish(CheckedBatch finish, const Reply<WorldSummary>& reply);
     /// Of the last tick, unless another is given.
     void copy(const Reply<WorldCopy>& reply, std::optional<Tick> tick = {});
-    /// From `first_tick` on or, with 0, from the world as it is.
-    void watch(const std::shared_ptr<Watcher>& watcher, Tick first_tick = 0);
+    /// From that tick on or, with tick 0, from the world as it is. Epoch 0 stands for any.
+    void watch(const std::shared_ptr<Watcher>& watcher, Moment first = {});
     /// For a call that the room answers by itself: `act(room)` gives the result.
     template <class T, class Act>
     void ask(Act act, const Reply<T>& reply) {
@@ -123,7 +123,7 @@ private:
     void fail(const Status& cause);
     void close(play::CloseReason reason, const Status& status);
     [[nodiscard]] WorldSummary summarise() const;
-    Status bring_up_to_date(Watcher& watcher, Tick first_tick) const;
+    Status bring_up_to_date(Watcher& watcher, Moment first) const;
 
     /// Holds a reply back until the next publication.
     template <class T>

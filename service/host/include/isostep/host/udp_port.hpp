@@ -22,8 +22,12 @@ public:
         virtual ~Connection() = default;
 
         [[nodiscard]] virtual const play::DatagramOffer& offer() const = 0;
-        /// It never waits: what the system has no room for is lost, like any datagram.
-        virtual void send(std::string_view bytes) = 0;
+        /// Takes an encoded `play::Datagram`. It never waits: what the system has no room for is
+        /// lost, like any datagram.
+        virtual void send(std::string bytes) = 0;
+        /// Takes a `play::Ping::challenge`. Anyone can write any sender on a packet, so until that
+        /// is right, an address is sent only a few times what came from it.
+        virtual void prove(std::uint32_t challenge) = 0;
     };
 
     /// Takes the bytes of a packet on the port's own thread. It must be short, and must not throw.

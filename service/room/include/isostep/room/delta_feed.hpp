@@ -25,13 +25,16 @@ public:
 
     /// Whether the next delta is a full state.
     [[nodiscard]] bool is_new() const { return is_new_; }
+    /// Whether the client is known to have every body as it is.
+    [[nodiscard]] bool is_settled() const { return !is_new_ && pending_.empty(); }
     /// Whether the client was last sent the body as being in view.
     [[nodiscard]] bool shows(BodyId id) const;
 
     /// The bodies for the delta of `tick`, in at most `max_bytes`, or one body if that is above 0
-    /// and none fits. Call it once for each update of the table.
+    /// and none fits. Call it once for each update of the table. The last repeats all that is
+    /// unacknowledged.
     std::vector<play::BodyDelta> next(const StateTable& table, const Area& area, Tick tick,
-                                      std::size_t max_bytes);
+                                      std::size_t max_bytes, bool is_last);
     void acknowledge(Tick tick);
 
 private:
@@ -63,13 +66,16 @@ private:
         const StateTable::Row* row;
     };
 
-    void note_changes(const StateTable& table, const Area& area);
-    std::vector<Candidate> find_candidates(const StateTable& table, const Area& area, Tick tick);
+    void note_changes(const StateTable& table, const Area& area, Tick tick);
+    [[nodiscard]] bool is_in_view(BodyId id, const StateTable::Row& row, const Area& area) const;
+    std::vector<Candidate> find_candidates(const StateTable& table, const Area& area,
+                                           Tick repeat_until);
     [[nodiscard]] play::BodyDelta delta_of(const Candidate& candidate, Tick tick) const;
 
     bool is_new_ = true;
     /// When every body was last looked at.
     Area surveyed_;
+    Tick surveyed_at_ = 0;
     std::unordered_map<BodyId, Known> known_;
     /// Those that the client may not have as they are.
     std::set<BodyId> pending_;

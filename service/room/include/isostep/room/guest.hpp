@@ -5,9 +5,10 @@
 #include <memory>
 #include <optional>
 
-#include "isostep/room/allowance.hpp"
+#include "isostep/allowance.hpp"
 #include "isostep/room/asset_feed.hpp"
 #include "isostep/room/delta_feed.hpp"
+#include "isostep/room/time.hpp"
 
 namespace isostep::service {
 

@@ -20,6 +20,8 @@ public:
     Status push(SeatId seat, const play::NumberedMessage& message);
     /// Returns how many full frames go before its own.
     Result<std::uint64_t> push_from_backend(std::string data);
+    /// For a seat that changes hands, whose next player is not to answer for the last one's.
+    void discard(SeatId seat);
     /// For a seat that no longer exists. Its messages stay.
     void forget(SeatId seat);
 

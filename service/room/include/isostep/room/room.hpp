@@ -128,6 +128,8 @@ private:
 
     /// What the thin clients were last told, and what they share in one tick.
     struct ThinNews {
+        /// How many full states have been sent since the last tick.
+        std::uint32_t full_states = 0;
         std::string game_data{};
         Packet seats{};
         std::map<std::pair<std::uint32_t, std::uint32_t>, Packet> exact_states{};
@@ -216,6 +218,10 @@ private:
     Time now_;
     /// Present while it waits for its players.
     std::optional<Time> start_by_;
+    /// It is to wait for them before its clock next runs.
+    bool awaits_players_;
+    /// As they were when the match finished.
+    std::optional<std::vector<SeatInfo>> final_seats_;
     AuditLog audit_;
     BatchQueue batches_;
     MessageQueue messages_;

@@ -19,6 +19,8 @@ public:
         SeatId seat = 0;
         /// The client whose connection this one takes over, or 0.
         ClientId replaced = 0;
+        /// The seat was kept for it.
+        bool resumed = false;
     };
 
     /// How the ticks of `fill` treat a player who is missing.
@@ -31,13 +33,17 @@ public:
     /// Gives `client` the seat that the join asks for, or the one that its token holds.
     Result<Taken> take(ClientId client, const play::Join& join,
                        const std::vector<SeatState>& seats);
+    /// Whether the join is for a seat that is kept or reserved for it.
+    [[nodiscard]] bool expects(const play::Join& join, const std::vector<SeatState>& seats) const;
+    /// Also one that is occupied without being held.
     void release(SeatId seat);
     /// Keeps the seat for its player if that has a token, and else releases it.
     void drop(SeatId seat);
 
     /// Takes effect here at once, and in the world with the next frame.
     void assign(const SeatAssignment& assignment);
-    /// The seat reserved for the player, or else the first that is neither held nor reserved.
+    /// The seat that is reserved for the player or that it holds, or else the first that is neither
+    /// held nor reserved.
     [[nodiscard]] Result<SeatId> find_seat(const std::string& player_id,
                                            const std::vector<SeatState>& seats) const;
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "isostep/room/time.hpp"
+#include "isostep/play_terms.hpp"
 
-namespace isostep::service {
+namespace isostep {
 
 class Allowance {
 public:
@@ -37,4 +37,4 @@ private:
     Time filled_at_;
 };
 
-}  // namespace isostep::service
+}  // namespace isostep
