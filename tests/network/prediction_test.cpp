@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "isostep/rules.hpp"
 #include "network/simulator.hpp"
 
 namespace isostep::test {
@@ -63,18 +64,21 @@ TEST(InputTiming, AMissingInputRepeatsForItsTimeAndIsThenNeutralAndMarked) {
     }
 }
 
-TEST(InputTiming, SoonAfterTheServerHasStalledNewInputsCountAgain) {
-    Simulator simulator({ball_court(1)});
-    Player& player = simulator.join(good_link, predicting());
-    player.steer = nullptr;
-    simulator.run_for(1s);
-    simulator.stalled = true;
-    simulator.run_for(2s);
-    simulator.stalled = false;
-    simulator.run_for(200ms);
-    player.steer = full_right;
-    simulator.run_for(200ms);
-    EXPECT_EQ(simulator.frames().back().inputs.at(0).input.move_x, axis_max);
+TEST(InputTiming, SoonAfterAStallOrAnOutageNewInputsCountAgain) {
+    for (const bool stall : {true, false}) {
+        Simulator simulator({ball_court(1)});
+        Player& player = simulator.join(good_link, predicting());
+        player.steer = nullptr;
+        simulator.run_for(1s);
+        bool& fault = stall ? simulator.stalled : player.partitioned;
+        fault = true;
+        simulator.run_for(2s);
+        fault = false;
+        simulator.run_for(200ms);
+        player.steer = full_right;
+        simulator.run_for(200ms);
+        EXPECT_EQ(simulator.frames().back().inputs.at(0).input.move_x, axis_max) << stall;
+    }
 }
 
 TEST(Datagrams, DoNotHideAStreamThatHasDied) {
@@ -131,17 +135,21 @@ TEST(Prediction, AnInputShowsInTheNextPredictedTickOrAfterTheWorldsDelay) {
 }
 
 TEST(Prediction, OverItsBudgetItShortensAddsDelayAndSaysSoAndLaterRecovers) {
-    Simulator simulator({ball_court(2)});
-    // The clock counts the predicted ticks, of which each costs as much.
-    Duration cost = 2ms;
-    Time spent{};
-    const Player* self = nullptr;
-    const auto clock = [&, started = false]() mutable {
-        const Tick ticks = self->session.predicted_world().tick() - self->session.tick();
-        return spent += std::exchange(started, !started) ? cost * static_cast<int>(ticks) : 0ms;
-    };
-    Player& player = simulator.join({200ms}, predicting({.budget = 9ms, .clock = clock}));
-    self = &player;
+    // The client's clock moves only when these run.
+    struct Costly : Rules {
+        Duration cost = 2ms;
+        mutable Time spent{};
+
+        [[nodiscard]] RulesId id() const override { return {"costly"}; }
+        void before_step(Game& /*game*/) const override { spent += cost; }
+    } rules;
+    Scene scene = ball_court(2);
+    scene.rules = "costly";
+    Simulator simulator({.scene = scene, .rules = &rules});
+    const Player& player = simulator.join(
+        {200ms},
+        {.execution = {.rules = &rules},
+         .prediction = PredictionOptions{.budget = 9ms, .clock = [&] { return rules.spent; }}});
     simulator.join(good_link);
     simulator.run_for(4s);
     const event::PredictionLimited limited = player.all<event::PredictionLimited>().back();
@@ -151,7 +159,7 @@ TEST(Prediction, OverItsBudgetItShortensAddsDelayAndSaysSoAndLaterRecovers) {
     EXPECT_LE(player.session.network().rollback_ticks, 4U);
     EXPECT_EQ(late_share(simulator, player, 1s), 0);
 
-    cost = 100us;
+    rules.cost = 100us;
     simulator.run_for(4s);
     EXPECT_EQ(player.all<event::PredictionLimited>().back().added_delay_ticks, 0U);
 }

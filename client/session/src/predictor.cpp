@@ -92,9 +92,11 @@ std::optional<event::PredictionLimited> Predictor::fit_delay(std::uint32_t lead_
     return event::PredictionLimited{window, added_delay_ticks_, window < options_.max_ticks};
 }
 
+// The added delay alone never stops the prediction, or its cost could not be seen to fall again.
 Tick Predictor::target(Tick confirmed_tick, Tick input_tick) const {
-    return std::clamp<Tick>(input_tick - std::min<Tick>(input_tick, input_delay_ticks()),
-                            confirmed_tick, confirmed_tick + window_ticks());
+    const Tick least = confirmed_tick + (input_tick > confirmed_tick + joined_delay_ticks_ ? 1 : 0);
+    return std::clamp<Tick>(input_tick - std::min<Tick>(input_tick, input_delay_ticks()), least,
+                            confirmed_tick + window_ticks());
 }
 
 event::Predicted Predictor::run(World& confirmed, Tick target,

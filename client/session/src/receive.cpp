@@ -63,7 +63,9 @@ SessionEvent Session::receive_datagram(std::string_view bytes) {
             take_pong(*pong);
             datagrams_->take_pong(std::chrono::milliseconds(250), clock_.round_trip());
         } else if (const auto* delta = std::get_if<play::StateDelta>(&response.message)) {
-            return is_replica() || delta->is_full() ? SessionEvent() : on(*delta);
+            const bool follows =
+                !is_replica() && !delta->is_full() && datagram->snapshot_number == snapshot_number_;
+            return follows ? on(*delta) : SessionEvent();
         } else if (const auto* frame = std::get_if<play::TickFrame>(&response.message);
                    frame && takes_frames() && datagram->snapshot_number == snapshot_number_ &&
                    frame->epoch == server_epoch_) {
@@ -216,7 +218,7 @@ SessionEvent Session::on(const play::ClockNotice& notice) {
     joined_.paused = notice.paused;
     joined_.waiting = false;
     clock_.forget_schedule();
-    schedule_moved_ = true;
+
     pinged_at_.reset();
     return notice;
 }

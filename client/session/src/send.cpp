@@ -11,7 +11,8 @@ using namespace std::chrono_literals;
 
 /// A datagram has so many of the last inputs, if their ticks may still be open.
 constexpr Tick inputs_per_datagram = 6;
-/// An input that is overdue by more ticks than this is not worth sending.
+/// An input that is overdue by more ticks than this is not worth sending, and one that is
+/// so much too early is taken back.
 constexpr Tick max_overdue_ticks = 3;
 
 Tick back_from(Tick tick, Tick ticks) { return tick - std::min(tick, ticks); }
@@ -49,7 +50,8 @@ void Session::add_inputs() {
         return;
     }
     const Tick due = due_input_tick();
-    if (steers() && clock_.knows_schedule() && std::exchange(schedule_moved_, false)) {
+    if (steers() && clock_runs() && clock_.knows_schedule() &&
+        input_tick_ > due + max_overdue_ticks) {
         take_back_inputs_after(due);
     }
     Tick given = std::max(input_tick_, sealed_tick());
@@ -72,11 +74,9 @@ void Session::add_inputs() {
     inputs_.erase(inputs_.begin(), inputs_.upper_bound(oldest));
 }
 
-// While the server stalled, inputs went on by the old schedule. Later ones will replace them there.
+// Inputs ran on by a schedule that no longer holds, as when the server stalled. The controls would
+// be dead until it caught up. Later inputs will replace these at the server.
 void Session::take_back_inputs_after(Tick tick) {
-    if (input_tick_ <= tick) {
-        return;
-    }
     input_tick_ = tick;
     sent_tick_ = std::min(sent_tick_, tick);
     inputs_.erase(inputs_.upper_bound(tick), inputs_.end());
@@ -107,8 +107,10 @@ std::optional<play::Receipt> Session::receipt() const {
         return std::nullopt;
     }
     if (!is_replica()) {
-        return play::Receipt{
-            .epoch = epoch_, .tick = tick_, .earlier_ticks = thin_.earlier_ticks()};
+        return play::Receipt{.epoch = epoch_,
+                             .snapshot_number = snapshot_number_,
+                             .tick = tick_,
+                             .earlier_ticks = thin_.earlier_ticks()};
     }
     return play::Receipt{server_epoch_, snapshot_number_, server_tick_,
                          early_frames_.empty() ? 0 : early_frames_.rbegin()->first - 1};

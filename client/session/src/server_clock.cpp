@@ -14,6 +14,9 @@ constexpr std::size_t max_samples = 1024;
 /// Among so many, the very worst is taken for an accident.
 constexpr std::size_t samples_with_an_outlier = 32;
 constexpr double base_margin_s = 0.005;
+/// A round trip that is longer than the usual by more was held up by an outage, and says nothing of
+/// the next. If they all are, the usual soon follows.
+constexpr double max_surprise_s = 0.3;
 constexpr double max_lateness_s = 0.05;
 
 // The share by which the client's ticks may run fast, and slow. A late input costs more than an
@@ -38,9 +41,10 @@ void ServerClock::take(const play::Pong& pong, Time now) {
     const double round_trip_s =
         std::clamp(now_s - sent_s - static_cast<double>(pong.held_us) * 1e-6, 0.0, 60.0);
     const double usual_s = round_trip_s_.value_or(round_trip_s);
-    jitter_s_ += (std::abs(round_trip_s - usual_s) - jitter_s_) / 16;
-    round_trip_s_ = usual_s + (round_trip_s - usual_s) / 16;
-    if (pong.open_tick == 0) {
+    const double surprise_s = std::min(round_trip_s - usual_s, max_surprise_s);
+    jitter_s_ += (std::abs(surprise_s) - jitter_s_) / 16;
+    round_trip_s_ = usual_s + surprise_s / 16;
+    if (pong.open_tick == 0 || surprise_s == max_surprise_s) {
         return;
     }
     base_tick_ = samples_.empty() ? pong.open_tick : base_tick_;

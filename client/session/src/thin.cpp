@@ -46,7 +46,7 @@ SessionEvent Session::on(const play::StateDelta& delta) {
     if (is_replica()) {
         return end(fault("state_delta", "is not for a replica"));
     }
-    // A datagram may have overtaken it, or it the full state.
+    // A datagram may have overtaken it.
     if (!delta.is_full() &&
         (phase_ != Phase::playing || delta.epoch != epoch_ || delta.tick <= tick_)) {
         return {};
@@ -56,6 +56,7 @@ SessionEvent Session::on(const play::StateDelta& delta) {
     }
     follow(delta.epoch, delta.tick);
     if (delta.is_full()) {
+        snapshot_number_ = delta.snapshot_number;
         return start_playing(delta.epoch, delta.tick, delta.hash);
     }
     return tick_thin(delta.tick, delta.hash);

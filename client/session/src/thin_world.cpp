@@ -21,6 +21,9 @@ void ThinWorld::replace(std::vector<BodyState> bodies, Tick tick) {
 
 Status ThinWorld::apply(const play::StateDelta& delta) {
     if (delta.is_full()) {
+        if (!(delta.length_scale > 0)) {
+            return fault("state_delta.length_scale", "must be above 0");
+        }
         replace({}, delta.tick);
         length_scale_ = delta.length_scale;
     }

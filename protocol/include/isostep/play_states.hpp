@@ -71,17 +71,19 @@ struct StateDelta {
     Epoch epoch = 0;
     Tick tick = 0;
     Hash hash = 0;
-    /// Above 0 only in a full state, which replaces all that the client holds.
     float length_scale = 0;
     std::vector<BodyDelta> bodies{};
+    /// Above 0 only in a full state, which replaces all that the client holds.
+    std::uint32_t snapshot_number = 0;
 
-    [[nodiscard]] bool is_full() const { return length_scale > 0; }
+    [[nodiscard]] bool is_full() const { return snapshot_number > 0; }
 
     static constexpr auto fields() {
         using R = StateDelta;
-        return FieldList{field(1, "epoch", &R::epoch), field(2, "tick", &R::tick),
-                         field(3, "hash", &R::hash), field(4, "length_scale", &R::length_scale),
-                         field(5, "bodies", &R::bodies)};
+        return FieldList{
+            field(1, "epoch", &R::epoch),   field(2, "tick", &R::tick),
+            field(3, "hash", &R::hash),     field(4, "length_scale", &R::length_scale),
+            field(5, "bodies", &R::bodies), field(6, "snapshot_number", &R::snapshot_number)};
     }
 };
 

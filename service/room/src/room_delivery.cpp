@@ -91,19 +91,18 @@ void Room::take_ping(Guest& guest, const play::Ping& ping, Time now, play::Path 
 }
 
 void Room::take_receipt(Guest& guest, const play::Receipt& receipt) {
-    if (receipt.epoch != audit_.epoch() || receipt.tick > audit_.last_tick()) {
+    if (receipt.epoch != audit_.epoch() || receipt.snapshot_number != guest.snapshot_number ||
+        receipt.tick > audit_.last_tick()) {
         return;
     }
-    // Only a replica's has a snapshot number, and that may be a thin client by now.
-    if (guest.thin && receipt.snapshot_number == 0) {
+    if (guest.thin) {
         guest.thin->deltas.acknowledge(receipt.tick);
         for (Tick k = 0; k < 32 && k < receipt.tick; ++k) {
             if (((receipt.earlier_ticks >> k) & 1U) != 0) {
                 guest.thin->deltas.acknowledge(receipt.tick - 1 - k);
             }
         }
-    } else if (guest.replica && !guest.is_loading() &&
-               receipt.snapshot_number == guest.replica->snapshot_number) {
+    } else if (!guest.is_loading()) {
         guest.replica->held_tick = std::max(guest.replica->held_tick, receipt.tick);
         fill_gap(guest, std::min(receipt.wanted_tick, audit_.last_tick()));
     }
@@ -120,8 +119,7 @@ Packet Room::pong_for(std::optional<Guest::HeardPing>& ping) const {
 }
 
 play::DatagramWriter Room::begin_datagram(Guest& guest) {
-    play::DatagramWriter datagram(guest.datagrams->count + 1,
-                                  guest.replica ? guest.replica->snapshot_number : 0);
+    play::DatagramWriter datagram(guest.datagrams->count + 1, guest.snapshot_number);
     if (guest.datagrams->ping) {
         datagram.add(*pong_for(guest.datagrams->ping).bytes);
     }

@@ -116,7 +116,7 @@ void Room::admit(ClientId id, const play::Request& request, Time now,
                                    .datagrams = guest.datagrams ? offer : std::nullopt,
                                    .rules = world_.game().rules}}));
     if (continues) {
-        guest.replica->snapshot_number = 1;
+        guest.snapshot_number = 1;
         guest.replica->held_tick = guest.replica->last_agreed_tick = join.resume->tick;
         stream_frames(guest);
     } else if (guest.replica) {
@@ -173,7 +173,7 @@ void Room::load(Guest& guest) {
         feed_.begin(capture());
     }
     Guest::Replica& replica = *guest.replica;
-    ++replica.snapshot_number;
+    ++guest.snapshot_number;
     replica.loading = true;
     replica.desynced = false;
     replica.passed = std::min(replica.passed, feed_.transfer()->capture.moment());
@@ -196,7 +196,7 @@ void Room::snapshot_encoded(const EncodedSnapshot& snapshot) {
         const Chunks& chunks = replica.accepts_zstd ? snapshot.compressed : snapshot.plain;
         show(guest, snapshot.tick,
              make_packet({play::SnapshotStart{
-                 replica.snapshot_number, snapshot.epoch, snapshot.tick, transfer->capture.hash,
+                 guest.snapshot_number, snapshot.epoch, snapshot.tick, transfer->capture.hash,
                  chunks.size_bytes, replica.accepts_zstd ? snapshot.plain.size_bytes : 0}}));
         for (const Packet& chunk : chunks.packets) {
             show(guest, snapshot.tick, chunk);

@@ -179,7 +179,7 @@ Status Room::handle_replica(Guest& guest, const play::Request& request, Time now
     }
     Guest::Replica& replica = *guest.replica;
     if (request.snapshot_request && !replica.loading &&
-        request.snapshot_request->snapshot_number == replica.snapshot_number) {
+        request.snapshot_request->snapshot_number == guest.snapshot_number) {
         if (replica.desynced && replica.may_become_thin && !replica.desyncs.spend(now)) {
             make_thin(guest, play::ThinCause::desyncs,
                       over_limit("", "the replica kept desyncing", "max_desyncs_per_minute",
@@ -201,11 +201,11 @@ Status Room::compare(Guest& guest, const play::HashReport& report) {
         return status;
     }
     if (Status status =
-            check_issued("snapshot_number", report.snapshot_number, replica.snapshot_number);
+            check_issued("snapshot_number", report.snapshot_number, guest.snapshot_number);
         !status.ok()) {
         return status;
     }
-    if (report.epoch != audit_.epoch() || report.snapshot_number != replica.snapshot_number ||
+    if (report.epoch != audit_.epoch() || report.snapshot_number != guest.snapshot_number ||
         replica.desynced || report.tick < audit_.first_tick()) {
         return {};
     }

@@ -156,9 +156,9 @@ void Room::send_delta(Guest& guest) {
     if (max_bytes == 0) {
         return;
     }
-    const Packet packet =
-        make_packet({play::StateDelta{audit_.epoch(), tick, audit_.last_hash(),
-                                      full ? table_.length_scale() : 0, std::move(bodies)}});
+    const Packet packet = make_packet({play::StateDelta{
+        audit_.epoch(), tick, audit_.last_hash(), full ? table_.length_scale() : 0,
+        std::move(bodies), full ? ++guest.snapshot_number : 0}});
     thin.credit -= full ? 0 : static_cast<double>(packet.size()) + packet_head_bytes;
     if (datagram && datagram->add(*packet.bytes)) {
         send(guest, *datagram);

@@ -254,8 +254,7 @@ private:
     ServerClock clock_;
     std::optional<DatagramPath> datagrams_;
     std::optional<Time> pinged_at_;
-    /// The server's schedule has moved, and the inputs have yet to follow.
-    bool schedule_moved_ = false;
+
     /// How long nothing has come on the stream, not counting what the game spent away.
     Duration silence_{};
     std::optional<Outage> outage_;

@@ -54,7 +54,6 @@ struct Guest {
         /// It will ask for no asset of a frame up to this.
         Moment passed{};
         // The rest is about its latest snapshot.
-        std::uint32_t snapshot_number = 0;
         bool loading = false;
         bool desynced = false;
         Tick last_agreed_tick = 0;
@@ -80,6 +79,8 @@ struct Guest {
     // It is exactly one of these.
     std::optional<Replica> replica{};
     std::optional<Thin> thin{};
+    /// Of its latest snapshot or full state.
+    std::uint32_t snapshot_number = 0;
 
     std::optional<HeardPing> stream_ping{};
     std::optional<Datagrams> datagrams{};
