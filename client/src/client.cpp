@@ -67,13 +67,10 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
             deadline = after(connection.join_timeout);
         }
     }
-    if (client.active()) {
+    if (client.active() || client.session_.end({}).reason == play::CloseReason::finished) {
         return client;
     }
     const Status& status = client.session_.status();
-    if (client.session_.end({}).reason == play::CloseReason::finished) {
-        return Status{Code::failed_precondition, "world_id", "the world has finished"};
-    }
     return status.ok() ? Status{Code::unavailable, "", "the server closed the stream"} : status;
 }
 

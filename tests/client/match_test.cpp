@@ -60,6 +60,10 @@ TEST(Match, RunsFromItsReservationsToItsResultOverUdp) {
     EXPECT_EQ(dice.backend.read_world("cup", {})->game_data, "start join:ann hello finish ");
     EXPECT_EQ(*dice.backend.hash_at("cup", ann.session().tick()), ann.session().hash());
     EXPECT_THAT(dice.backend.send_message("cup", "").status().message, HasSubstr("has finished"));
+
+    Client late = dice.join({.world_id = "cup"});
+    EXPECT_FALSE(late.active());
+    EXPECT_EQ(std::get<event::Ended>(late.next_event()).result, "by seat 2");
 }
 
 TEST(Match, ARuleThatThrowsStopsOnlyItsWorldWhoseClientsGetTheReasonAndTheLastTick) {

@@ -34,6 +34,20 @@ TEST(Seats, AReservedOneIsForItsPlayerAloneWhoseIdAndBytesReachEveryClient) {
     }
 }
 
+TEST(Seats, APlayerWithSeveralGetsTheNextThatItIsNotIn) {
+    Simulator simulator({ball_court(3)});
+    ASSERT_TRUE(simulator.room().reserve(2, "ann", "").ok() &&
+                simulator.room().reserve(3, "ann", "").ok());
+    std::vector<const Player*> players;
+    while (players.size() < 3) {
+        players.push_back(&simulator.join(good_link, {.player_id = "ann"}));
+        simulator.run_for(500ms);
+    }
+    EXPECT_EQ(players[0]->seat(), 2U);
+    EXPECT_EQ(players[1]->seat(), 3U);
+    EXPECT_EQ(players[2]->session.status().code, Code::already_exists);
+}
+
 TEST(Seats, ReassigningOrKickingRemovesThePlayerForGoodAndSaysWhy) {
     Simulator simulator({ball_court(2)});
     const Player& first = simulator.join(good_link, {.seat_id = 1, .player_id = "ann"});

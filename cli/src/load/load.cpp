@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <deque>
 #include <future>
 #include <random>
@@ -25,6 +26,9 @@ constexpr std::uint32_t light_bots_per_thread = 32;
 constexpr auto warm_up = 1s;
 
 enum class Stage : std::uint8_t { warming_up, measuring, over };
+
+/// Set by SIGINT and SIGTERM, so that the worlds are destroyed all the same.
+std::atomic<bool> interrupted = false;  // NOLINT(*-avoid-non-const-global-variables)
 
 class Load {
 public:
@@ -118,7 +122,11 @@ Result<Tally> Load::play(std::uint32_t first, std::uint32_t count) {
         std::this_thread::sleep_for(count == 1 ? 0ms : 2ms);
     }
     Tally tally;
-    for (const Bot& bot : bots) {
+    for (Bot& bot : bots) {
+        if (const Session::Phase phase = bot.client().session().phase();
+            phase == Session::Phase::disconnected || phase == Session::Phase::joining) {
+            return Status{Code::unavailable, "", "a bot has lost the server at " + flags_.server};
+        }
         tally.add(bot.tally());
     }
     return tally;
@@ -127,7 +135,7 @@ Result<Tally> Load::play(std::uint32_t first, std::uint32_t count) {
 /// Takes the bots through the stages, unless one gives up.
 Status Load::conduct() {
     const auto wait_while = [this](const auto& holds) {
-        while (stage_ != Stage::over && holds()) {
+        while (stage_ != Stage::over && !interrupted && holds()) {
             std::this_thread::sleep_for(2ms);
         }
     };
@@ -147,7 +155,7 @@ Status Load::conduct() {
     Stage expected = Stage::warming_up;
     stage_.compare_exchange_strong(expected, Stage::measuring);
     wait_for(flags_.seconds * 1s);
-    return {};
+    return interrupted ? Status{Code::aborted, "", "interrupted"} : Status{};
 }
 
 Result<Tally> Load::run() {
@@ -205,6 +213,9 @@ void print(const Tally& tally, const LoadFlags& flags) {
 Exit run_load(const LoadFlags& flags) {
     if (flags.server.find(':') == std::string::npos) {
         return fail(Exit::bad_input, {Code::invalid_argument, "--server", "must be HOST:PORT"});
+    }
+    for (const int signal : {SIGINT, SIGTERM}) {
+        std::signal(signal, [](int /*unused*/) { interrupted = true; });
     }
     const Result<Tally> tally = Load(flags).run();
     if (!tally.ok()) {

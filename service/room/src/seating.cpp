@@ -103,12 +103,19 @@ void Seating::assign(const SeatAssignment& assignment) {
 Result<SeatId> Seating::find_seat(const std::string& player_id,
                                   const std::vector<SeatState>& seats) const {
     SeatId free = 0;
+    SeatId in_use = 0;
     for (const SeatState& seat : seats) {
         const SeatAssignment assignment = assignment_of(seat);
         if (!player_id.empty() && assignment.player_id == player_id) {
-            return seat.id;
+            if (client_in(seat.id) == 0) {
+                return seat.id;
+            }
+            in_use = in_use == 0 ? seat.id : in_use;
         }
         free = free == 0 && !assignment.reserved && !holders_.contains(seat.id) ? seat.id : free;
+    }
+    if (in_use != 0) {
+        return in_use;
     }
     if (free == 0) {
         return Status{Code::resource_exhausted, "seat_id",
