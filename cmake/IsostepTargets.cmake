@@ -9,6 +9,8 @@ option(ISOSTEP_PRECOMPILE_HEADERS "Parse the headers that most files include onl
 function(isostep_keep_contract target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
+  # When g++ 12 vectorises doubles that are rounded to floats and widened again, it drops the rounding.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 endfunction()
 
 function(isostep_configure_target target)
