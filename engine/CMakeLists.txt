@@ -18,6 +18,7 @@ isostep_add_library(engine
   src/assets/asset_store.cpp
   src/assets/cooker.cpp
   src/assets/sha256.cpp
+  src/build.cpp
   src/codec.cpp
   src/collision/aabb_tree.cpp
   src/collision/approach.cpp
@@ -75,6 +76,11 @@ isostep_add_library(engine
   src/dynamics/sleep.cpp
   src/dynamics/solver.cpp
   src/event_log.cpp
+  src/inventory/cooked_digest.cpp
+  src/inventory/diff.cpp
+  src/inventory/frame_diff.cpp
+  src/inventory/inventory.cpp
+  src/inventory/leaf_diff.cpp
   src/math/public_math.cpp
   src/math/trigonometry.cpp
   src/queries/closest_point.cpp
@@ -110,6 +116,7 @@ isostep_add_library(engine
   src/tasks/float_environment.cpp
   src/tasks/thread_pool.cpp
   src/testing.cpp
+  src/trace.cpp
   src/world.cpp
   src/world_reads.cpp
   src/world_saves.cpp
@@ -117,6 +124,9 @@ isostep_add_library(engine
 target_include_directories(isostep_engine PUBLIC include)
 target_include_directories(isostep_engine SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(isostep_engine PRIVATE isostep_engine_private Threads::Threads)
+
+set_source_files_properties(src/build.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS "ISOSTEP_RELEASE=\"${PROJECT_VERSION}\";ISOSTEP_SYSTEM=\"${CMAKE_SYSTEM_NAME}\"")
 
 # XXH3 is twice as fast with its loops unrolled for each record's size.
 set_source_files_properties(src/state/digest.cpp PROPERTIES
@@ -127,4 +137,9 @@ if(NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   target_sources(isostep_engine PRIVATE src/dynamics/kernels/avx2.cpp)
   set_source_files_properties(src/dynamics/kernels/avx2.cpp PROPERTIES
     COMPILE_OPTIONS -mavx2 SKIP_PRECOMPILE_HEADERS ON)
+  # On Windows, g++ does not align the stack for the 32-byte vectors that it keeps there.
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE src/dynamics/kernels/avx2.cpp APPEND PROPERTY
+      COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+  endif()
 endif()

@@ -16,6 +16,7 @@
 #include "dynamics/schedule.hpp"
 #include "dynamics/solver.hpp"
 #include "event_log.hpp"
+#include "isostep/trace.hpp"
 #include "state/save.hpp"
 #include "state/state.hpp"
 #include "stopwatch.hpp"
@@ -24,8 +25,6 @@
 #include "tasks/workers.hpp"
 
 namespace isostep {
-
-class World;
 
 struct Simulation {
     State state;
@@ -48,6 +47,8 @@ struct Simulation {
     EventLog events;
     Profile profile;
     Stopwatch stopwatch;
+    /// Present within `trace_tick`.
+    std::optional<std::vector<Hash>> phase_hashes;
 
     Selection selection;
     Removal removal;
@@ -66,6 +67,9 @@ struct Simulation {
     Islands islands;
     Schedule schedule;
     Revisions revisions{std::make_shared<const char>()};
+
+    /// Call as each phase ends.
+    void trace(TickPhase phase);
 
     /// Call when an awake body or contact comes, goes or changes its place.
     void graph_changed() {
@@ -102,6 +106,7 @@ void step(Simulation& simulation);
 
 struct WorldAccess {
     static Simulation& simulation(World& world);
+    static const Simulation& simulation(const World& world);
 };
 
 }  // namespace isostep

@@ -8,22 +8,51 @@
 #include "simulation.hpp"
 
 namespace isostep {
+namespace {
+
+/// Too few for any phase to fork.
+constexpr std::size_t few_awake_shapes = 32;
+
+/// Each worker has scratch that every tick must look through. A world that has never had more than
+/// a few shapes awake steps as if it had one worker, and so has none of that.
+class FittedWorkers {
+public:
+    explicit FittedWorkers(Simulation& simulation) : workers_(simulation.workers), all_(workers_) {
+        if (simulation.narrow_phase.by_worker.size() <= 1 &&
+            simulation.state.proxies.awake().size() <= few_awake_shapes) {
+            workers_ = {};
+        }
+    }
+    FittedWorkers(const FittedWorkers&) = delete;
+    FittedWorkers& operator=(const FittedWorkers&) = delete;
+    ~FittedWorkers() { workers_ = all_; }
+
+private:
+    Workers& workers_;
+    Workers all_;
+};
+
+}  // namespace
 
 void step(Simulation& simulation) {
+    const FittedWorkers workers(simulation);
     State& state = simulation.state;
-    Stopwatch& time = simulation.stopwatch;
+    const auto end_phase = [&](TickPhase phase, std::uint64_t PhaseTimes::* time) {
+        simulation.stopwatch.charge(time);
+        simulation.trace(phase);
+    };
 
     aim_at_targets(state);
     drive_seated_bodies(simulation);
     repair_pairs(simulation);
-    time.charge(&PhaseTimes::commands_ns);
+    end_phase(TickPhase::controllers, &PhaseTimes::commands_ns);
     if (state.has_too_many_pairs()) {
         return;
     }
 
     look_ahead(simulation);
     test_pairs(simulation);
-    time.charge(&PhaseTimes::narrow_phase_ns);
+    end_phase(TickPhase::narrow_phase, &PhaseTimes::narrow_phase_ns);
 
     update_contact_graph(simulation);
     const bool woke = repair_pairs(simulation);
@@ -33,27 +62,27 @@ void step(Simulation& simulation) {
     if (put_islands_to_sleep(simulation) || woke) {
         look_ahead(simulation);
     }
-    time.charge(&PhaseTimes::graph_ns);
+    end_phase(TickPhase::contact_graph, &PhaseTimes::graph_ns);
 
     note_starts(simulation);
     note_closing_contacts(simulation);
     solve(simulation);
     report_hits(simulation);
     stop_at_targets(state);
-    time.charge(&PhaseTimes::solver_ns);
+    end_phase(TickPhase::solver, &PhaseTimes::solver_ns);
 
     stop_fast_bodies(simulation);
     settle_characters(simulation);
-    time.charge(&PhaseTimes::continuous_ns);
+    end_phase(TickPhase::continuous, &PhaseTimes::continuous_ns);
 
     move_proxies(simulation);
-    time.charge(&PhaseTimes::broad_phase_ns);
+    end_phase(TickPhase::broad_phase, &PhaseTimes::broad_phase_ns);
     if (state.has_too_many_pairs()) {
         return;
     }
 
     update_sensors(simulation);
-    time.charge(&PhaseTimes::sensors_ns);
+    end_phase(TickPhase::sensors, &PhaseTimes::sensors_ns);
     if (state.has_too_many_pairs()) {
         return;
     }
@@ -64,7 +93,7 @@ void step(Simulation& simulation) {
     enforce_bounds(simulation);
     finish_edits(simulation);
     ++state.header.tick;
-    time.charge(&PhaseTimes::commands_ns);
+    end_phase(TickPhase::breaks_and_bounds, &PhaseTimes::commands_ns);
 }
 
 }  // namespace isostep

@@ -1,9 +1,11 @@
 #include "isostep/testing.hpp"
 
+#include <algorithm>
 #include <cstdlib>
-#include <span>
 
 #include "dynamics/mass.hpp"
+#include "inventory/leaves.hpp"
+#include "inventory/sections.hpp"
 #include "simulation.hpp"
 #include "snapshot/rebuild.hpp"
 #include "state/field_check.hpp"
@@ -11,23 +13,80 @@
 namespace isostep::testing {
 namespace {
 
-/// The bytes of the floating-point number at `path` within `value`, or none.
-template <class T>
-std::span<std::byte> number_at(T& value, std::string_view path) {
-    std::span<std::byte> found;
-    if constexpr (IsMessage<T>) {
-        const std::size_t dot = path.find('.');
-        for_each_field<T>([&](const auto& each) {
-            if (path.substr(0, dot) == each.name) {
-                found = number_at(value.*each.member,
-                                  dot == std::string_view::npos ? "" : path.substr(dot + 1));
+Status flip_in(const std::vector<Leaf>& leaves, std::string_view field, std::uint32_t bit) {
+    for (const Leaf& leaf : leaves) {
+        if (leaf.path != field || leaf.bytes.empty()) {
+            continue;
+        }
+        const std::size_t bits = leaf.kind == Leaf::Kind::boolean ? 1 : 8 * leaf.bytes.size();
+        if (bit >= bits) {
+            return {Code::invalid_argument, "bit", "must be below " + std::to_string(bits)};
+        }
+        leaf.bytes[bit / 8] ^= std::byte{1} << (bit % 8);
+        return {};
+    }
+    return {Code::invalid_argument, "field", "must name a number or a string, such as position.x"};
+}
+
+/// Flips the bit in whichever entity that it is shown has the key.
+class Flipper {
+public:
+    Flipper(const FieldAddress& address, std::uint32_t bit, Write write)
+        : address_(address), bit_(bit), write_(write) {}
+
+    template <IsMessage Record>
+    void visit(Record& record) {
+        if (is_wanted(record)) {
+            status = flip_in(leaves_of(record), address_.field, bit_);
+        }
+    }
+
+    template <class T>
+    void visit(std::vector<T>& list) {
+        for (T& entity : list) {
+            visit(entity);
+        }
+    }
+
+    template <class T>
+    void visit(Store<T>& store) {
+        store.for_each([&](Slot slot, const T& entity) {
+            if (write_ == Write::stray) {
+                visit(const_cast<T&>(entity));  // NOLINT(*-const-cast): that is the point.
+            } else if (is_wanted(entity)) {
+                store.edit(slot, [&](T& edited) { visit(edited); });
             }
         });
-    } else if (std::is_floating_point_v<T> && path.empty()) {
-        found = std::as_writable_bytes(std::span<T>(&value, 1));
     }
-    return found;
-}
+
+    void visit_name(State& state) {
+        const Slot slot = state.body_slots.find(address_.key.id);
+        if (slot != none && state.bodies[slot].name != none) {
+            NameRecord name{address_.key.id, state.names.text(state.bodies[slot].name)};
+            visit(name);
+            state.names.erase(address_.key.id, state.bodies[slot].name);
+            state.bodies.edit(slot, [&](Body& body) { body.name = state.names.insert(name); });
+        }
+    }
+
+    void visit_game(State& state) {
+        GameState game = *state.game;
+        visit(game);
+        state.game = std::make_shared<const GameState>(std::move(game));
+    }
+
+    Status status{Code::not_found, "key", "is that of no entity"};
+
+private:
+    template <class Record>
+    [[nodiscard]] bool is_wanted(const Record& record) const {
+        return status.code == Code::not_found && entity_key(record) == address_.key;
+    }
+
+    const FieldAddress& address_;
+    std::uint32_t bit_;
+    Write write_;
+};
 
 }  // namespace
 
@@ -39,22 +98,68 @@ Status flip_bit(World& world, BodyId id, std::string_view field, std::uint32_t b
         return {Code::not_found, "id", "there is no body " + std::to_string(id)};
     }
     BodyRecord record = static_cast<const BodyRecord&>(state.bodies[slot]);
-    const std::span<std::byte> number = number_at(record, field);
-    if (number.empty()) {
+    const std::vector<Leaf> leaves = leaves_of(record);
+    if (std::none_of(leaves.begin(), leaves.end(), [&](const Leaf& leaf) {
+            return leaf.path == field && leaf.kind == Leaf::Kind::real;
+        })) {
         return {Code::invalid_argument, "field",
                 "must name a floating-point number of a body, such as position.x"};
     }
-    if (bit / 8 >= number.size()) {
-        return {Code::invalid_argument, "bit",
-                "must be below " + std::to_string(8 * number.size())};
+    if (Status status = flip_in(leaves, field, bit); !status.ok()) {
+        return status;
     }
-    number[bit / 8] ^= std::byte{1} << (bit % 8);
     if (Status status = check_fields(record); !status.ok()) {
         return status;
     }
     state.bodies.edit(slot, [&](BodyRecord& body) { body = record; });
     derive_from_mass(state, slot);
     return {};
+}
+
+std::vector<FieldAddress> hashed_fields(const World& world) {
+    const SnapshotContents contents =
+        contents_of(WorldAccess::simulation(world).state, SnapshotAssets::named);
+    std::vector<FieldAddress> all;
+    for (const Section section : all_sections) {
+        visit_section(contents, section, [&](auto records) {
+            for (auto record : records) {
+                for (const Leaf& leaf : leaves_of(record)) {
+                    // A name's body_id is the body's own.
+                    if (!leaf.bytes.empty() && (section != Section::names || leaf.path == "name")) {
+                        all.push_back({section, entity_key(record), leaf.path});
+                    }
+                }
+            }
+        });
+    }
+    return all;
+}
+
+Status flip_bit(World& world, const FieldAddress& address, std::uint32_t bit, Write write) {
+    State& state = WorldAccess::simulation(world).state;
+    Flipper flipper(address, bit, write);
+    const auto in = [&](Section section, auto&... lists) {
+        if (section == address.section) {
+            (flipper.visit(lists), ...);
+        }
+    };
+    in(Section::header, state.header);
+    in(Section::bodies, state.bodies);
+    in(Section::shapes, state.shapes);
+    in(Section::seats, state.seats);
+    in(Section::targets, state.targets);
+    in(Section::proxies, state.proxies);
+    in(Section::pairs, state.pairs);
+    in(Section::contacts, state.contacts, state.sleeping_contacts);
+    in(Section::joints, state.joints);
+    in(Section::joint_loads, state.joint_loads);
+    in(Section::overlaps, state.overlaps);
+    if (address.section == Section::names) {
+        flipper.visit_name(state);
+    } else if (address.section == Section::game) {
+        flipper.visit_game(state);
+    }
+    return flipper.status;
 }
 
 void shuffle_derived_state(World& world, std::uint64_t seed) {

@@ -53,6 +53,7 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 Simulation& WorldAccess::simulation(World& world) { return *world.simulation_; }
+const Simulation& WorldAccess::simulation(const World& world) { return *world.simulation_; }
 
 Result<World> World::create(const Scene& scene, const Execution& execution) {
     const FloatEnvironment environment;
@@ -111,9 +112,11 @@ Result<TickResult> World::advance(const Frame& frame) {
     for (const Batch& batch : frame.batches) {
         result.batches.push_back(apply(batch));
     }
+    simulation.trace(TickPhase::frame);
     if (status().ok()) {
         simulation.rules_failure = referee.before_step();
     }
+    simulation.trace(TickPhase::rules_before_step);
     if (status().ok()) {
         isostep::step(simulation);
     }
@@ -121,6 +124,7 @@ Result<TickResult> World::advance(const Frame& frame) {
     if (status().ok()) {
         simulation.rules_failure = referee.after_step();
     }
+    simulation.trace(TickPhase::rules_after_step);
     simulation.stopwatch.charge(&PhaseTimes::commands_ns);
     simulation.events.end_tick();
     result.events = simulation.events.events();

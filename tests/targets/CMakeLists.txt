@@ -1,8 +1,25 @@
+add_library(golden_scenes STATIC golden_scenes.cpp)
+isostep_configure_target(golden_scenes)
+target_link_libraries(golden_scenes PUBLIC isostep::bench)
+
+function(add_golden_test name runner mode)
+  add_test(NAME Golden.${name}
+    COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" -DMODE=${mode}
+      -DRUNNER=$<TARGET_FILE:${runner}> -P ${CMAKE_CURRENT_SOURCE_DIR}/compare_golden.cmake)
+  set_tests_properties(Golden.${name} PROPERTIES LABELS golden TIMEOUT 900)
+endfunction()
+
 add_executable(golden_runner golden_runner.cpp)
 isostep_configure_target(golden_runner)
-target_link_libraries(golden_runner PRIVATE isostep::bench)
+target_link_libraries(golden_runner PRIVATE golden_scenes)
+add_golden_test(EveryTickMatchesTheRecordedHashes golden_runner "")
 
-add_test(NAME Golden.EveryTickMatchesTheRecordedHashes
-  COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
-    -DRUNNER=$<TARGET_FILE:golden_runner> -P ${CMAKE_CURRENT_SOURCE_DIR}/compare_golden.cmake)
-set_tests_properties(Golden.EveryTickMatchesTheRecordedHashes PROPERTIES LABELS golden TIMEOUT 600)
+# A game that links the engine, and keeps none of the contract itself. Its inline functions are not
+# inlined, so the linker takes them in place of any that the engine shares with it.
+if(ISOSTEP_BUILD_SERVICE)
+  add_executable(careless_host golden_runner.cpp)
+  target_compile_options(careless_host PRIVATE -ffast-math -march=native -fno-inline)
+  target_link_options(careless_host PRIVATE -ffast-math)
+  target_link_libraries(careless_host PRIVATE golden_scenes)
+  add_golden_test(SoTheyDoInAHostWithFastMathAndOtherModes careless_host odd-modes)
+endif()

@@ -5,11 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace isostep {
 
 /// Names the numerics. Peers agree on hashes only if they agree on this.
-inline constexpr std::uint32_t simulation_version = 4;
+inline constexpr std::uint32_t simulation_version = 5;
 
 using Hash = std::uint64_t;
 
@@ -41,5 +42,8 @@ struct IdRange {
 
 /// Sixteen lower-case hex digits.
 std::string to_hex(Hash hash);
+
+/// XXH3 of plain bytes.
+Hash checksum(std::string_view bytes);
 
 }  // namespace isostep

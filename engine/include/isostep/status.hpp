@@ -41,6 +41,9 @@ struct [[nodiscard]] Status {
     [[nodiscard]] Status within(std::string_view list, std::size_t index) const;
 };
 
+/// Whether it is UTF-8, and no longer than that.
+Status check_text(std::string_view text, std::size_t max_bytes);
+
 /// A value, or the failure that prevented it.
 template <class T>
 class [[nodiscard]] Result {

@@ -5,7 +5,6 @@
 #define XXH_NO_INLINE_HINTS 1
 #include <xxhash.h>
 
-#include <cassert>
 #include <cstring>
 
 #include "state/digest_sums.hpp"
@@ -61,12 +60,16 @@ public:
     }
 
     [[nodiscard]] Hash finish(Section section) const {
-        return XXH3_64bits_withSeed(bytes_.data(), size_, static_cast<XXH64_hash_t>(section));
+        return XXH3_64bits_withSeed(bytes_.data(), size_, static_cast<XXH64_hash_t>(section)) +
+               excess_;
     }
 
 private:
     void append(const void* data, std::size_t size) {
-        assert(size_ + size <= bytes_.size());
+        if (size > bytes_.size() - size_) {
+            excess_ = XXH3_64bits_withSeed(data, size, excess_);
+            return;
+        }
         std::memcpy(bytes_.data() + size_, data, size);
         size_ += size;
     }
@@ -74,6 +77,8 @@ private:
     /// A seat is the largest entity, and the limits keep it well below this.
     std::array<char, 8192> bytes_;
     std::size_t size_ = 0;
+    /// Of what did not fit, in a record that was never checked.
+    Hash excess_ = 0;
 };
 
 template <class Record>

@@ -2,8 +2,6 @@
 // and seeded with its section.
 #pragma once
 
-#include <string_view>
-
 #include "isostep/hash.hpp"
 #include "state/records.hpp"
 
@@ -22,8 +20,5 @@ Hash digest(const ContactRecord& contact);
 Hash digest(const JointDef& joint);
 Hash digest(const JointLoadRecord& load);
 Hash digest(const OverlapRecord& overlap);
-
-/// XXH3 of plain bytes.
-Hash checksum(std::string_view bytes);
 
 }  // namespace isostep

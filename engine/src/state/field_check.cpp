@@ -78,6 +78,10 @@ Status check_string(std::string_view text, const Allowed& allowed) {
     return check_size(text.size(), allowed, "bytes");
 }
 
+Status check_text(std::string_view text, std::size_t max_bytes) {
+    return check_string(text, up_to(max_bytes));
+}
+
 Status check_rotation(const Quat& rotation) {
     if (rotation.x == 0 && rotation.y == 0 && rotation.z == 0 && rotation.w == 0) {
         return {Code::invalid_argument, "",
