@@ -16,10 +16,12 @@ endif()
 add_subdirectory(engine)
 add_subdirectory(bench)
 add_subdirectory(protocol)
+add_subdirectory(audit)
 add_subdirectory(client/session)
 
-# The room adds Zstandard, and the host threads, Asio and libsodium. Neither needs gRPC.
+# These add SQLite, Zstandard, threads, Asio and libsodium. None needs gRPC.
 if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(formats/recording)
   add_subdirectory(service/room)
   add_subdirectory(service/host)
 endif()
@@ -30,7 +32,7 @@ if(ISOSTEP_BUILD_SERVICE)
   add_subdirectory(service)
   add_subdirectory(client)
   add_subdirectory(cli)
-  add_subdirectory(bench/join)
+  add_subdirectory(bench/network)
 endif()
 
 if(ISOSTEP_BUILD_TESTS)

@@ -2,6 +2,12 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 
 isostep_add_library(cli
+  src/audit/audit.cpp
+  src/audit/check.cpp
+  src/audit/diff.cpp
+  src/audit/groups.cpp
+  src/audit/replay.cpp
+  src/audit/report_text.cpp
   src/bench.cpp
   src/command_line.cpp
   src/demo/demo.cpp
@@ -13,10 +19,12 @@ isostep_add_library(cli
   src/output.cpp
   src/profile.cpp
   src/run.cpp
-  src/serve.cpp)
+  src/serve.cpp
+  src/worlds.cpp)
 target_include_directories(isostep_cli PUBLIC include PRIVATE src)
 target_link_libraries(isostep_cli PRIVATE
-  isostep::bench isostep::client isostep::formats isostep::service CLI11::CLI11 fmt::fmt)
+  isostep::bench isostep::client isostep::formats isostep::recording isostep::service
+  CLI11::CLI11 fmt::fmt)
 set_source_files_properties(src/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOSTEP_VERSION="${PROJECT_VERSION}")
 

@@ -3,6 +3,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 
 isostep_add_library(client
   src/backend.cpp
+  src/backend_audit.cpp
   src/backend_messages.cpp
   src/channel.cpp
   src/client.cpp

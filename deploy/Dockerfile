@@ -14,7 +14,7 @@ RUN CCACHE_DISABLE=1 CMAKE_BUILD_PARALLEL_LEVEL="$(nproc)" ./dev build \
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        libgrpc++1.51 libprotobuf32 libfmt9 libspdlog1.10 libsodium23 libzstd1 \
+        libgrpc++1.51 libprotobuf32 libfmt9 libspdlog1.10 libsodium23 libsqlite3-0 libzstd1 \
     && apt-get clean \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin isostep

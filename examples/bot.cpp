@@ -47,6 +47,8 @@ bool report(const SessionEvent& event, SeatId own) {
         std::cout << "confirmed " << notice->tick << '\n';
     } else if (const auto* loaded = std::get_if<event::Loaded>(&event)) {
         std::cout << "reloaded " << loaded->tick << '\n';
+    } else if (const auto* ended = std::get_if<play::AuditEnded>(&event)) {
+        std::cout << "audited " << ended->tick << ": " << ended->summary << '\n';
     }
     return false;
 }
@@ -56,7 +58,7 @@ Status play_until(Client& client, Tick last_tick) {
     const SeatId seat = session.joined().seat_id;
     std::cout << "joined " << session.tick() << " seat " << seat << '\n';
     Tick inputs = 0;
-    while (client.active() && session.tick() < last_tick) {
+    while (client.active() && (session.tick() < last_tick || session.is_audited())) {
         const auto yaw = static_cast<std::uint32_t>(session.tick() * 97 * seat % view_turn);
         if (Status status = client.set_input({.move_z = -axis_max, .view_yaw = yaw});
             !status.ok()) {
@@ -89,8 +91,9 @@ int main(int argc, char** argv) {
             flip_at = 0;
         }
     };
-    Result<Client> client =
-        Client::join(arguments[1], {.world_id = arguments[2], .before_hash = before_hash});
+    Result<Client> client = Client::join(
+        arguments[1],
+        {.world_id = arguments[2], .before_hash = before_hash, .labels = {{"app", "bot"}}});
     Status status = client.status();
     if (client.ok()) {
         seat = client->session().joined().seat_id;

@@ -32,7 +32,7 @@ endfunction()
 
 isostep_add_protos(proto vectors material geometry assets body joint controller seat game
   settings commands frame events scene queries profile snapshot clock selections
-  match play_requests play_states play_responses play_service world_service audit_service)
+  desync match play_audit play_requests play_states play_responses play_service world_service audit_service)
 target_link_libraries(isostep_proto PUBLIC protobuf::libprotobuf)
 
 isostep_add_protos(proto_grpc GRPC play_service world_service audit_service)

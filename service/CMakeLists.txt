@@ -21,12 +21,15 @@ target_link_libraries(isostep_health PUBLIC protobuf::libprotobuf)
 isostep_add_library(service
   grpc/asset_calls.cpp
   grpc/audit_service.cpp
+  grpc/desync_calls.cpp
   grpc/listen_address.cpp
   grpc/log.cpp
   grpc/match_calls.cpp
   grpc/play_service.cpp
   grpc/read_calls.cpp
+  grpc/recording_stream.cpp
   grpc/server.cpp
+  grpc/state_calls.cpp
   grpc/step_calls.cpp
   grpc/world_messages.cpp
   grpc/world_service.cpp

@@ -23,6 +23,7 @@ add_subdirectory(room)
 add_subdirectory(host)
 add_subdirectory(session)
 add_subdirectory(network)
+add_subdirectory(audit)
 
 if(ISOSTEP_BUILD_SERVICE)
   add_subdirectory(formats)

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "isostep/printable.hpp"
+
 namespace isostep::cli {
 
 std::string_view name_of(BodyType type) {
@@ -60,7 +62,8 @@ std::string to_json(float value) {
 
 std::string to_json(std::string_view text) {
     std::string out = "\"";
-    for (const char letter : text) {
+    for (const char letter :
+         check_text(text, text.size()).ok() ? std::string(text) : printable(text)) {
         const auto byte = static_cast<unsigned char>(letter);
         if (byte < 0x20 || byte == 0x7F) {
             out += fmt::format("\\u{:04x}", byte);

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "isostep/desync_report.hpp"
 #include "isostep/events.hpp"
 
 namespace isostep::cli {
@@ -14,11 +15,12 @@ namespace isostep::cli {
 // As a scene file spells them.
 std::string_view name_of(BodyType type);
 std::string_view name_of(EventKind kind);
+inline std::string_view name_of(Cause cause) { return cause_name(cause); }
 
 /// Short text that reads back to the same bits. JSON has no NaN or infinity, so those are null.
 std::string to_json(double value);
 std::string to_json(float value);
-/// `text` must be UTF-8.
+/// Text that is not UTF-8 is spelt out as `printable` does.
 std::string to_json(std::string_view text);
 
 template <std::integral T>
@@ -34,6 +36,20 @@ std::string to_json(T value) {
 
 template <IsMessage T>
 std::string to_json(const T& message);
+
+template <class T>
+std::string to_json(const std::optional<T>& value) {
+    return value ? to_json(*value) : "null";
+}
+
+template <class T>
+std::string to_json(const std::vector<T>& list) {
+    std::string elements;
+    for (const T& element : list) {
+        elements += (elements.empty() ? "" : ", ") + to_json(element);
+    }
+    return "[" + elements + "]";
+}
 
 /// Without the braces, for an object that has more.
 template <IsMessage T>

@@ -11,7 +11,12 @@ enum class Exit : std::uint8_t { success = 0, divergence = 1, bad_input = 2, fai
 
 /// Writes one line to standard error, and returns `exit`.
 Exit fail(Exit exit, const Status& status);
+/// The same for a call to a server. It is bad input if the server refused what was asked.
+Exit fail_call(const Status& status);
 void warn(const Status& status);
+
+/// Replaces an earlier snapshot or recording, but no other file.
+Status write_file(const std::string& path, std::string_view bytes);
 
 /// Sends standard output on its way. Throws `std::system_error` if it cannot be written.
 void flush_output();

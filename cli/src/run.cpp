@@ -6,6 +6,7 @@
 
 #include "isostep/bench/benchmark.hpp"
 #include "isostep/printable.hpp"
+#include "isostep/recording_writer.hpp"
 #include "isostep/scene_file.hpp"
 #include "isostep/steady_clock.hpp"
 #include "isostep/world.hpp"
@@ -20,7 +21,7 @@ constexpr std::size_t max_table_rows = 20;
 
 /// A server goes on past a rejected batch, but in a file it is a mistake that its author can fix.
 /// The failure's field is a path within the scene.
-Status advance(World& world, const Script& script) {
+Status advance(World& world, const Script& script, Recorder* recorder, const AssetStore& assets) {
     Frame frame{.tick = world.tick() + 1};
     const std::vector<std::size_t> entries = script.add_to(frame);
     const Result<TickResult> result = world.advance(frame);
@@ -31,6 +32,9 @@ Status advance(World& world, const Script& script) {
     }
     if (!status.ok()) {
         status.message += fmt::format(" (at tick {})", frame.tick);
+    } else if (recorder != nullptr) {
+        frame.rule_commands = result->rule_commands;
+        recorder->add(frame, world.hash(), world, assets);
     }
     return status;
 }
@@ -180,6 +184,16 @@ void print_text(const World& world, const History& history, const RunFlags& flag
     }
 }
 
+Status write_files(const World& world, std::optional<RecordingWriter>& recording,
+                   const RunFlags& flags) {
+    if (recording) {
+        recording->add_state(world);
+    }
+    const Status status = recording ? recording->finish() : Status{};
+    return status.ok() && !flags.snapshot.empty() ? write_file(flags.snapshot, world.snapshot())
+                                                  : status;
+}
+
 }  // namespace
 
 Exit run_scene(const RunFlags& flags) {
@@ -189,12 +203,9 @@ Exit run_scene(const RunFlags& flags) {
     }
     ThreadPool pool(flags.workers);
     AssetStore assets;
-    Result<World> world =
-        World::create(file->scene(), {.tasks = &pool,
-                                      .simd = flags.simd,
-                                      .assets = &assets,
-                                      .now_ns = flags.profile ? steady_now_ns : nullptr,
-                                      .rules = flags.rules});
+    const Execution execution{&pool, flags.simd, &assets, flags.profile ? steady_now_ns : nullptr,
+                              flags.rules};
+    Result<World> world = World::create(file->scene(), execution);
     if (!world.ok()) {
         return fail(Exit::bad_input, file->locate(world.status()));
     }
@@ -202,14 +213,31 @@ Exit run_scene(const RunFlags& flags) {
         warn(warning);
     }
 
+    std::optional<RecordingWriter> recording;
+    if (!flags.record.empty()) {
+        Result<RecordingWriter> created = RecordingWriter::create(
+            flags.record, {std::filesystem::path(flags.scene).stem().string(),
+                           this_build(execution), encode_scene(file->scene())});
+        if (!created.ok()) {
+            return fail_call(created.status());
+        }
+        recording.emplace(*std::move(created)).start(1, *world);
+    }
+
     History history;
     history.add(*world, flags);
     const Script script(file->scene());
-    while (world->tick() < flags.ticks && !world->game().finished) {
-        if (const Status status = advance(*world, script); !status.ok()) {
+    while (world->tick() < flags.ticks && !world->game().finished &&
+           (!recording || recording->status().ok())) {
+        if (const Status status =
+                advance(*world, script, recording ? &*recording : nullptr, assets);
+            !status.ok()) {
             return fail(Exit::bad_input, file->locate(status));
         }
         history.add(*world, flags);
+    }
+    if (const Status status = write_files(*world, recording, flags); !status.ok()) {
+        return fail_call(status);
     }
     (flags.json ? print_json : print_text)(*world, history, flags);
     return Exit::success;

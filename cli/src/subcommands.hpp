@@ -1,7 +1,9 @@
 // Each subcommand and its flags. command_line.cpp fills them in, so that only it compiles CLI11.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,10 +24,74 @@ struct RunFlags {
     bool hashes = false;
     bool events = false;
     bool profile = false;
+    /// Files to write, if not empty.
+    std::string record;
+    std::string snapshot;
     bool json = false;
     const Rules* rules = nullptr;
 };
 Exit run_scene(const RunFlags& flags);
+
+struct ReplayFlags {
+    std::string file;
+    std::uint32_t workers = 1;
+    Simd simd = Simd::automatic;
+    std::optional<Tick> from;
+    std::optional<Tick> to;
+    std::optional<std::uint64_t> part;
+    std::string snapshot;
+    bool info = false;
+    bool json = false;
+    const Rules* rules = nullptr;
+};
+Exit run_replay(const ReplayFlags& flags);
+
+struct DiffFlags {
+    std::string first;
+    std::string second;
+    bool json = false;
+};
+Exit run_diff(const DiffFlags& flags);
+
+struct CheckFlags {
+    std::string scene;
+    Tick ticks = 0;
+    std::uint32_t workers = 4;
+    std::uint64_t seed = 1;
+    bool no_players = false;
+    bool json = false;
+    const Rules* rules = nullptr;
+};
+Exit run_check(const CheckFlags& flags);
+
+struct AuditFlags {
+    std::string server = ServerOptions().listen;
+    std::string world;
+    /// 0 lists them all.
+    std::uint64_t number = 0;
+    std::string evidence;
+    bool watch = false;
+    bool json = false;
+};
+Exit run_audit(const AuditFlags& flags);
+
+enum class WorldsAction : std::uint8_t { list, create, step, pause, resume, destroy, download };
+/// In the order of `Clock`.
+inline constexpr std::array<std::string_view, 3> clock_names{"manual", "strict", "real_time"};
+
+struct WorldsFlags {
+    std::string server = ServerOptions().listen;
+    WorldsAction action = WorldsAction::list;
+    std::string world;
+    /// The scene to read, or the recording to write.
+    std::string file;
+    /// In `clock_names`.
+    std::size_t clock = 0;
+    bool paused = false;
+    Tick ticks = 1;
+    bool json = false;
+};
+Exit run_worlds(const WorldsFlags& flags);
 
 struct BenchFlags {
     /// Empty for all.

@@ -2,6 +2,7 @@
 isostep_add_library(session
   src/asset_fetcher.cpp
   src/connection.cpp
+  src/desync.cpp
   src/event_ledger.cpp
   src/lossy_link.cpp
   src/predictor.cpp
@@ -14,4 +15,4 @@ isostep_add_library(session
   src/thin.cpp
   src/thin_world.cpp)
 target_include_directories(isostep_session PUBLIC include)
-target_link_libraries(isostep_session PUBLIC isostep::engine isostep::protocol)
+target_link_libraries(isostep_session PUBLIC isostep::audit)

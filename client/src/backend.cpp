@@ -1,25 +1,12 @@
 #include "isostep/backend.hpp"
 
 #include "backend_messages.hpp"
-#include "channel.hpp"
-#include "isostep/v1/audit_service.grpc.pb.h"
-#include "isostep/v1/world_service.grpc.pb.h"
+#include "backend_stubs.hpp"
 
 namespace isostep {
 namespace {
 
-using Worlds = v1::WorldService::Stub;
-using Audit = v1::AuditService::Stub;
-
-constexpr std::size_t max_reply_bytes = std::size_t{256} << 20U;
 constexpr std::size_t upload_piece_bytes = std::size_t{256} << 10U;
-
-template <class Request>
-Request request_for(const std::string& world_id) {
-    Request request;
-    request.set_world_id(world_id);
-    return request;
-}
 
 template <class Request>
 Request asset_request(const AssetId& id) {
@@ -37,49 +24,6 @@ auto read_reply(const Result<Reply>& reply) -> decltype(read(*reply)) {
 }
 
 }  // namespace
-
-struct Backend::Stubs {
-    std::string address;
-    std::chrono::milliseconds timeout;
-    std::shared_ptr<grpc::Channel> channel = open_channel(address, max_reply_bytes);
-    Worlds worlds{channel};
-    Audit audit{channel};
-
-    [[nodiscard]] std::unique_ptr<grpc::ClientContext> new_context() const {
-        auto context = std::make_unique<grpc::ClientContext>();
-        context->set_deadline(std::chrono::system_clock::now() + timeout);
-        return context;
-    }
-
-    template <class Stub, class Request, class Reply>
-    Result<Reply> call(Stub& stub,
-                       grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
-                       const Request& request) const {
-        Reply reply;
-        const grpc::Status status = (stub.*method)(new_context().get(), request, &reply);
-        if (!status.ok()) {
-            return to_status(status, address);
-        }
-        return reply;
-    }
-
-    /// The `data` of a stream's pieces, joined.
-    template <class Request, class Piece>
-    Result<std::string> download(std::unique_ptr<grpc::ClientReader<Piece>> (Worlds::*method)(
-                                     grpc::ClientContext*, const Request&),
-                                 const Request& request) {
-        const auto context = new_context();
-        const auto reader = (worlds.*method)(context.get(), request);
-        std::string bytes;
-        for (Piece piece; reader->Read(&piece);) {
-            bytes += piece.data();
-        }
-        if (const grpc::Status status = reader->Finish(); !status.ok()) {
-            return to_status(status, address);
-        }
-        return bytes;
-    }
-};
 
 Backend::Backend(const std::string& address, std::chrono::milliseconds timeout)
     : stubs_(new Stubs{address, timeout}) {}
@@ -109,8 +53,8 @@ Result<AssetInfo> Backend::upload_asset_bytes(std::string_view bytes) const {
 }
 
 Result<std::string> Backend::download_asset(const AssetId& id) const {
-    Result<std::string> bytes =
-        stubs_->download(&Worlds::DownloadAsset, asset_request<v1::DownloadAssetRequest>(id));
+    Result<std::string> bytes = stubs_->download(stubs_->worlds, &Worlds::DownloadAsset,
+                                                 asset_request<v1::DownloadAssetRequest>(id));
     if (bytes.ok() && asset_id_of(*bytes) != id) {
         return Status{Code::data_loss, "data", "does not have the asset's id as its SHA-256"};
     }
@@ -124,23 +68,10 @@ Result<AssetInfo> Backend::asset(const AssetId& id) const {
 }
 
 Result<std::vector<AssetInfo>> Backend::assets() const {
-    v1::ListAssetsRequest request;
-    std::vector<AssetInfo> all;
-    do {
-        const auto page = stubs_->call(stubs_->worlds, &Worlds::ListAssets, request);
-        if (!page.ok()) {
-            return page.status();
-        }
-        for (const v1::AssetInfo& each : page->assets()) {
-            const Result<AssetInfo> info = read(each);
-            if (!info.ok()) {
-                return info.status();
-            }
-            all.push_back(*info);
-        }
-        request.set_page_token(page->next_page_token());
-    } while (!request.page_token().empty());
-    return all;
+    return stubs_->list<AssetInfo>(
+        stubs_->worlds, &Worlds::ListAssets, {},
+        [](const auto& page) -> auto& { return page.assets(); },
+        [](const v1::AssetInfo& each) { return read(each); });
 }
 
 Status Backend::delete_asset(const AssetId& id) const {
@@ -166,6 +97,13 @@ Result<WorldStatus> Backend::world(const std::string& world_id) const {
     const auto reply =
         stubs_->call(stubs_->worlds, &Worlds::GetWorld, request_for<v1::GetWorldRequest>(world_id));
     return reply.ok() ? read(reply->world()) : reply.status();
+}
+
+Result<std::vector<WorldStatus>> Backend::worlds() const {
+    return stubs_->list<WorldStatus>(
+        stubs_->worlds, &Worlds::ListWorlds, {},
+        [](const auto& page) -> auto& { return page.worlds(); },
+        [](const v1::WorldInfo& each) { return read(each); });
 }
 
 Result<WorldStatus> Backend::finish_world(const std::string& world_id,
@@ -278,36 +216,7 @@ Result<Profile> Backend::profile(const std::string& world_id) const {
 Result<std::string> Backend::snapshot(const std::string& world_id, SnapshotAssets assets) const {
     auto request = request_for<v1::GetSnapshotRequest>(world_id);
     request.set_omit_assets(assets == SnapshotAssets::named);
-    return stubs_->download(&Worlds::GetSnapshot, request);
-}
-
-Result<Hash> Backend::hash_at(const std::string& world_id, Tick tick) const {
-    auto request = request_for<v1::GetHashRequest>(world_id);
-    request.set_tick(tick);
-    const auto reply = stubs_->call(stubs_->audit, &Audit::GetHash, request);
-    return reply.ok() ? read_hash(reply->hash()) : reply.status();
-}
-
-Result<std::vector<AuditedDesync>> Backend::desyncs(const std::string& world_id) const {
-    auto request = request_for<v1::ListDesyncsRequest>(world_id);
-    std::vector<AuditedDesync> all;
-    do {
-        const auto page = stubs_->call(stubs_->audit, &Audit::ListDesyncs, request);
-        if (!page.ok()) {
-            return page.status();
-        }
-        for (const v1::Desync& each : page->desyncs()) {
-            const Result<Hash> server = read_hash(each.server_hash());
-            const Result<Hash> client = read_hash(each.client_hash());
-            if (!server.ok() || !client.ok()) {
-                return (server.ok() ? client : server).status().within("desyncs", all.size());
-            }
-            all.push_back({each.seat_id(), each.epoch(), each.tick(), each.last_agreed_tick(),
-                           *server, *client});
-        }
-        request.set_page_token(page->next_page_token());
-    } while (!request.page_token().empty());
-    return all;
+    return stubs_->download(stubs_->worlds, &Worlds::GetSnapshot, request);
 }
 
 }  // namespace isostep

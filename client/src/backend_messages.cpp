@@ -121,12 +121,19 @@ Result<Hash> read_hash(const std::string& text) {
 Result<AssetInfo> read(const v1::AssetInfo& message) { return decode<AssetInfo>(message); }
 
 Result<WorldStatus> read(const v1::WorldInfo& message) {
+    const Result<Hash> hash = read_hash(message.hash());
     return WorldStatus{static_cast<WorldState>(message.state()),
                        message.epoch(),
                        message.tick(),
                        message.desync_count(),
                        message.failure(),
-                       message.result()};
+                       message.result(),
+                       message.world_id(),
+                       static_cast<Clock>(message.clock()),
+                       hash.ok() ? *hash : 0,
+                       message.body_count(),
+                       message.seat_count(),
+                       message.player_count()};
 }
 
 Result<SeatInfo> read(const v1::SeatInfo& message) { return decode<SeatInfo>(message); }

@@ -20,6 +20,10 @@ std::string compress(std::string_view bytes) {
 }
 
 Result<std::string> decompress(std::string_view bytes, std::size_t plain_bytes) {
+    if (const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+        stated != plain_bytes && stated != ZSTD_CONTENTSIZE_UNKNOWN) {
+        return Status{Code::data_loss, "", "cannot be decompressed to the size that was announced"};
+    }
     std::string plain(plain_bytes, '\0');
     const std::size_t size =
         ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size());

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <charconv>
 
+#include "audit_calls.hpp"
+#include "isostep/room/over_limit.hpp"
 #include "isostep/v1/audit_service.grpc.pb.h"
 #include "paging.hpp"
 #include "services.hpp"
@@ -75,36 +78,48 @@ Status answer(const AuditLog& audit, const v1::ListHashesRequest& request,
     return {};
 }
 
-void write(const Desync& desync, v1::Desync& out) {
-    out.set_number(desync.number);
-    out.set_client_id(desync.client);
-    out.set_seat_id(desync.seat);
-    out.set_epoch(desync.notice.epoch);
-    out.set_tick(desync.notice.tick);
-    out.set_last_agreed_tick(desync.notice.last_agreed_tick);
-    out.set_server_hash(to_hex(desync.notice.server_hash));
-    out.set_client_hash(to_hex(desync.notice.client_hash));
+/// So that the world's next step waits for no more than a few milliseconds.
+constexpr int max_checked_hashes = 262'144;
+
+Result<Hash> read_hash(const std::string& text) {
+    Hash hash = 0;
+    const char* const end = text.data() + text.size();
+    if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end) {
+        return Status{Code::invalid_argument, "hash", "must be 16 hex digits"};
+    }
+    return hash;
 }
 
-/// A token is the number of the page's first desync.
-Status answer(const AuditLog& audit, const v1::ListDesyncsRequest& request,
-              v1::ListDesyncsResponse& response) {
-    const Result<std::size_t> size = read_page_size(request.page_size());
-    const Result<std::uint64_t> first =
-        request.page_token().empty() ? std::uint64_t{1} : read_page_number(request.page_token());
-    if (!size.ok() || !first.ok()) {
-        return size.ok() ? first.status() : size.status();
+Status answer(const AuditLog& audit, const v1::CheckHashesRequest& request,
+              v1::CheckHashesResponse& response) {
+    if (request.hashes_size() > max_checked_hashes) {
+        return over_limit("hashes", "are too many", "max_checked_hashes", max_checked_hashes);
     }
-    for (const Desync& desync : audit.desyncs()) {
-        if (static_cast<std::size_t>(response.desyncs_size()) == *size) {
-            response.set_next_page_token(std::to_string(desync.number));
-            break;
+    std::optional<Tick> first;
+    std::size_t index = 0;
+    for (const v1::TickHash& each : request.hashes()) {
+        const Result<Hash> theirs = read_hash(each.hash());
+        const Result<Hash> own = audit.hash_at(each.tick());
+        if (!theirs.ok() || !own.ok()) {
+            return (theirs.ok() ? own.status().within("tick") : theirs.status())
+                .within("hashes", index);
         }
-        if (desync.number >= *first) {
-            write(desync, *response.add_desyncs());
+        if (*own != *theirs) {
+            response.set_differing_count(response.differing_count() + 1);
+            first = std::min(each.tick(), first.value_or(each.tick()));
+        }
+        ++index;
+    }
+    if (first) {
+        response.mutable_first_differing()->set_tick(*first);
+        response.mutable_first_differing()->set_hash(to_hex(*audit.hash_at(*first)));
+    }
+    for (const v1::TickHash& each : request.hashes()) {
+        if (!first || each.tick() < *first) {
+            response.set_last_agreed_tick(std::max(response.last_agreed_tick(), each.tick()));
         }
     }
-    response.set_total_size(audit.desync_count());
+    response.set_epoch(audit.epoch());
     return {};
 }
 
@@ -122,9 +137,43 @@ public:
         return between_steps(context, request, response);
     }
 
+    Call* CheckHashes(Context* context, const v1::CheckHashesRequest* request,
+                      v1::CheckHashesResponse* response) override {
+        return between_steps(context, request, response);
+    }
+
+    Call* GetHashTree(Context* /*context*/, const v1::GetHashTreeRequest* request,
+                      v1::GetHashTreeResponse* response) override {
+        return start_call(host_, *request, *response);
+    }
+
+    Call* DiffSnapshot(Context* /*context*/, const v1::DiffSnapshotRequest* request,
+                       v1::DiffSnapshotResponse* response) override {
+        return start_call(host_, *request, *response);
+    }
+
     Call* ListDesyncs(Context* context, const v1::ListDesyncsRequest* request,
                       v1::ListDesyncsResponse* response) override {
-        return between_steps(context, request, response);
+        return answer_on_pool(host_, context, [this, request, response] {
+            return list_desyncs(host_, *request, *response);
+        });
+    }
+
+    Call* GetDesync(Context* context, const v1::GetDesyncRequest* request,
+                    v1::GetDesyncResponse* response) override {
+        return answer_on_pool(host_, context, [this, request, response] {
+            return get_desync(host_, *request, *response);
+        });
+    }
+
+    grpc::ServerWriteReactor<v1::WatchDesyncsResponse>* WatchDesyncs(
+        Context* context, const v1::WatchDesyncsRequest* request) override {
+        return start_watch(host_, context, *request);
+    }
+
+    grpc::ServerWriteReactor<v1::DownloadRecordingResponse>* DownloadRecording(
+        Context* context, const v1::DownloadRecordingRequest* request) override {
+        return start_download(host_, context, *request);
     }
 
 private:

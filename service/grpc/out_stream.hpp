@@ -98,6 +98,22 @@ protected:
         return true;
     }
 
+    /// For a message with `size_bytes` and `data`: sends the bytes in copies of `head`, and ends.
+    template <class Piece = Message>
+    Status end_with_pieces(const std::string& bytes, const Piece& head = {}) {
+        for (std::size_t start = 0; start < bytes.size(); start += max_piece_bytes) {
+            Piece piece = head;
+            piece.set_size_bytes(bytes.size());
+            piece.set_data(bytes.substr(start, max_piece_bytes));
+            const std::size_t size = piece.data().size();
+            if (Status status = write(std::move(piece), size, bytes.size()); !status.ok()) {
+                return status;
+            }
+        }
+        end(grpc::Status::OK);
+        return {};
+    }
+
     /// Calls `start`, which starts a gRPC operation, unless it is too late for one.
     template <class Start>
     void unless_ending(const Start& start) {
@@ -166,5 +182,8 @@ private:
     bool finished_ = false;
     Timer timer_;
 };
+
+template <class Message>
+using WriteStream = OutStream<grpc::ServerWriteReactor<Message>, Message>;
 
 }  // namespace isostep::service

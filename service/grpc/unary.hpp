@@ -14,6 +14,9 @@
 
 namespace isostep::service {
 
+/// Of a snapshot, an asset or a recording, in one message of a stream.
+inline constexpr std::size_t max_piece_bytes = std::size_t{1} << 20U;
+
 inline grpc::Status to_grpc(const Status& status) {
     if (status.ok()) {
         return grpc::Status::OK;

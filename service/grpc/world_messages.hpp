@@ -8,8 +8,7 @@
 namespace isostep::service {
 
 inline constexpr std::uint32_t max_strict_timeout_ms = 600'000;
-/// Of a snapshot or an asset, in one message of a stream.
-inline constexpr std::size_t max_piece_bytes = std::size_t{1} << 20U;
+
 inline constexpr std::size_t max_reported_assets = 2048;
 
 // A failure names the field of the request. Those that build a world or check commands are slow.

@@ -9,9 +9,6 @@
 namespace isostep::service {
 namespace {
 
-template <class Message>
-using WriteStream = OutStream<grpc::ServerWriteReactor<Message>, Message>;
-
 class SnapshotStream final : public WriteStream<v1::GetSnapshotResponse> {
 public:
     SnapshotStream(Host& host, grpc::CallbackServerContext* context)
@@ -35,21 +32,11 @@ public:
 
 private:
     Status send(const Capture& capture, SnapshotAssets assets) {
-        const std::string bytes = capture.save->snapshot(assets);
-        for (std::size_t start = 0; start < bytes.size(); start += max_piece_bytes) {
-            v1::GetSnapshotResponse piece;
-            piece.set_tick(capture.tick);
-            piece.set_hash(to_hex(capture.hash));
-            piece.set_epoch(capture.epoch);
-            piece.set_size_bytes(bytes.size());
-            piece.set_data(bytes.substr(start, max_piece_bytes));
-            const std::size_t size = piece.data().size();
-            if (Status status = write(std::move(piece), size, bytes.size()); !status.ok()) {
-                return status;
-            }
-        }
-        end(grpc::Status::OK);
-        return {};
+        v1::GetSnapshotResponse head;
+        head.set_tick(capture.tick);
+        head.set_hash(to_hex(capture.hash));
+        head.set_epoch(capture.epoch);
+        return end_with_pieces(capture.save->snapshot(assets), head);
     }
 
     void on_done() override {}

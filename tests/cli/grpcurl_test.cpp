@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "cli/process.hpp"
-#include "formats/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace isostep {
 namespace {

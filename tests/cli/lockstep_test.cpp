@@ -54,6 +54,20 @@ TEST(Load, PlaysItsOwnWorldsOverEitherTransport) {
     }
 }
 
+TEST(Load, DestroysItsWorldsWhenStoppedAndFailsWhenItsServerIsKilled) {
+    const ServerProcess server;
+    const Backend backend(server.address);
+    for (const bool kills_server : {false, true}) {
+        Process load({ISOSTEP_PROGRAM, "load", "--server", server.address, "--players", "2",
+                      "--seconds", kills_server ? "2" : "600"});
+        while (backend.worlds()->empty() || backend.worlds()->front().tick == 0) {
+        }
+        kills_server ? server.process.signal(SIGKILL) : load.signal(SIGINT);
+        EXPECT_EQ(load.finish().status, 3);
+        EXPECT_TRUE(kills_server || backend.worlds()->empty());
+    }
+}
+
 TEST(Lockstep, ThreeProcessesPlay3600TicksWithNoFalseAlarmAndThenOneBitIsReportedAtItsTick) {
     const Arena arena;
     const std::string& address = arena.server.address;
@@ -77,14 +91,17 @@ TEST(Lockstep, ThreeProcessesPlay3600TicksWithNoFalseAlarmAndThenOneBitIsReporte
     EXPECT_THAT(outcomes[0].out, AllOf(HasSubstr(" inputs 3800\n"), Not(HasSubstr("desynced"))));
     EXPECT_THAT(outcomes[2].out, Not(HasSubstr("desynced")));
     EXPECT_THAT(outcomes[1].out,
-                HasSubstr("\nflipped 3650 ok\ndesynced 3650\nconfirmed 3650\nreloaded 365"));
+                AllOf(HasSubstr("\nflipped 3650 ok\ndesynced 3650\nconfirmed 3650\n"),
+                      HasSubstr("\nreloaded 365"),
+                      HasSubstr("\naudited 3650: the state was changed between ticks, outside "
+                                "advance; position.x of body")));
 
-    const std::vector<AuditedDesync> audit = *arena.backend.desyncs("arena");
+    const std::vector<DesyncReport> audit = *arena.backend.desyncs("arena");
     ASSERT_EQ(audit.size(), 1U);
     EXPECT_EQ(audit[0].seat_id, 2U);
     EXPECT_EQ(audit[0].tick, 3650U);
     EXPECT_EQ(audit[0].last_agreed_tick, 3649U);
-    EXPECT_EQ(to_hex(audit[0].server_hash), arena.hash_at(3650));
+    EXPECT_EQ(audit[0].server_hash, arena.hash_at(3650));
 }
 
 TEST(Lockstep, AClientLearnsThatItsServerWasKilled) {

@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/process.hpp"
-#include "formats/scratch_folder.hpp"
 #include "isostep/backend.hpp"
 #include "isostep/scene_file.hpp"
 #include "isostep/world.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace isostep {
 namespace {
@@ -265,9 +265,11 @@ TEST(Demo, ShowsOneDesyncCaughtAndHealed) {
     const Outcome outcome = run_isostep({"demo"});
     EXPECT_EQ(outcome.status, 0) << outcome.out;
     EXPECT_EQ(outcome.err, "");
-    EXPECT_THAT(outcome.out, AllOf(::testing::ContainsRegex("\n 200 [0-9a-f ]+ DESYNC\n"),
-                                   ::testing::ContainsRegex("\n 360 [0-9a-f ]+ match\n"),
-                                   Not(HasSubstr("FAIL")), Not(HasSubstr("\x1b"))));
+    EXPECT_THAT(outcome.out,
+                AllOf(::testing::ContainsRegex("\n 200 [0-9a-f ]+ DESYNC\n"),
+                      ::testing::ContainsRegex("\n 360 [0-9a-f ]+ match\n"),
+                      HasSubstr("Cause    outside_change"), HasSubstr("position.x  (1 ulp apart)"),
+                      Not(HasSubstr("FAIL")), Not(HasSubstr("\x1b"))));
 }
 
 TEST(Examples, TheDroppedBallRestsOnTheFloor) {

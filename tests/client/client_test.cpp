@@ -83,10 +83,10 @@ TEST(Client, AFlippedBitIsReportedAtItsTickAndHealed) {
     play_to(client, await<event::Loaded>(client).tick + 20);
     client.leave();
 
-    const std::vector<AuditedDesync> audit = *hosted.backend.desyncs("arena");
+    const std::vector<DesyncReport> audit = *hosted.backend.desyncs("arena");
     ASSERT_EQ(audit.size(), 1U);
     EXPECT_EQ(audit[0].tick, 30U);
-    EXPECT_EQ(audit[0].client_hash, caught.client_hash);
+    EXPECT_EQ(audit[0].client_hash, to_hex(caught.client_hash));
     EXPECT_EQ(client.session().hash(), *hosted.backend.hash_at("arena", client.session().tick()));
 }
 

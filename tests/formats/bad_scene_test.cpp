@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "formats/scratch_folder.hpp"
 #include "isostep/scene_file.hpp"
 #include "isostep/world.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace isostep {
 namespace {

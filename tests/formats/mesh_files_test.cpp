@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "formats/scratch_folder.hpp"
 #include "isostep/scene_file.hpp"
 #include "isostep/world.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace isostep {
 namespace {

@@ -5,8 +5,8 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
-#include "formats/scratch_folder.hpp"
 #include "isostep/printable.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace isostep {
 namespace {

@@ -6,8 +6,8 @@
 #include <bit>
 #include <string>
 
-#include "formats/scratch_folder.hpp"
 #include "isostep/printable.hpp"
+#include "support/scratch_folder.hpp"
 #include "targets/example_scene.hpp"
 
 namespace isostep {

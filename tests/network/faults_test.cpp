@@ -223,6 +223,12 @@ void Trial::expect_final_state(std::size_t index) {
     for (const play::DesyncNotice& notice : player.all<play::DesyncNotice>()) {
         EXPECT_THAT(alarms, ::testing::Contains(notice.tick));
     }
+    // An audit may be cut short, but never names another cause or field.
+    for (const DesyncReport& report : simulator_.reports()) {
+        EXPECT_THAT(report.diagnosis.cause,
+                    ::testing::AnyOf(Cause::outside_change, Cause::undecided));
+        EXPECT_LE(report.diagnosis.differences.size(), 1U);
+    }
 }
 
 void Trial::expect_messages_in_order() {

@@ -59,7 +59,9 @@ Input circling(SeatId seat, Tick tick) {
 }
 
 Simulator::Simulator(const Setup& setup)
-    : random_(setup.seed), room_(room_for(setup, store_), setup.limits, now_) {}
+    : random_(setup.seed),
+      room_(room_for(setup, store_), setup.limits, now_),
+      execution_{.assets = &store_, .rules = setup.rules} {}
 
 Simulator::Player& Simulator::join(const LinkConditions& link, SessionOptions options) {
     options.world_id = "court";
@@ -151,6 +153,9 @@ void Simulator::serve() {
     if (encoding_ && encoded_at_ <= now_) {
         room_.snapshot_encoded(service::encode_snapshot(*std::exchange(encoding_, std::nullopt)));
     }
+    if (examining_ && examined_at_ <= now_) {
+        room_.examined(service::examine(*std::exchange(examining_, std::nullopt), execution_));
+    }
     while (room_.poll(now_)) {
         if (before_tick) {
             before_tick();
@@ -180,6 +185,15 @@ void Simulator::deliver() {
         }
     }
     warnings_.insert(warnings_.end(), output.warnings.begin(), output.warnings.end());
+    for (const service::FiledReport& filed : output.reports) {
+        if (!filed.report.open) {
+            reports_.push_back(filed.report);
+        }
+    }
+    if (output.audit_order) {
+        examining_ = output.audit_order;
+        examined_at_ = now_ + random_() % 80 * 1ms;
+    }
     if (output.snapshot_order) {
         encoding_ = output.snapshot_order;
         encoded_at_ = now_ + random_() % 40 * 1ms;

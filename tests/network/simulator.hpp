@@ -110,6 +110,8 @@ public:
     /// Without the rules' commands. Tick t is at t - 1.
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    /// Those that are whole.
+    [[nodiscard]] const std::vector<DesyncReport>& reports() const { return reports_; }
     std::deque<Player>& players() { return players_; }
 
     /// The server does nothing at all.
@@ -135,6 +137,10 @@ private:
     std::vector<std::string> warnings_;
     std::optional<service::Capture> encoding_;
     Time encoded_at_{};
+    Execution execution_;
+    std::optional<service::AuditOrder> examining_;
+    Time examined_at_{};
+    std::vector<DesyncReport> reports_;
     service::ClientId last_client_ = 0;
     std::deque<Player> players_;
 };

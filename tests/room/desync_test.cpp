@@ -133,7 +133,7 @@ TEST(Desyncs, AReportOfWhatWasNeverIssuedIsABadRequest) {
 }
 
 TEST(Audit, KeepsOnlyTheLatestHashesAndDesyncs) {
-    Match match(arena(), {}, {.max_hash_history_ticks = 5, .max_desyncs_kept = 2});
+    Match match(arena(), {}, {.max_desyncs_kept = 2, .max_hash_history_ticks = 5});
     match.step(20);
     const service::AuditLog& audit = match.room.audit();
     EXPECT_EQ(*audit.hash_at(16), world_after(arena(), 16).hash());

@@ -1,5 +1,6 @@
 isostep_add_test(service
-  SOURCES assets_test.cpp descriptors_test.cpp play_service_test.cpp reports_test.cpp served.cpp
+  SOURCES assets_test.cpp audit_service_test.cpp descriptors_test.cpp
+          play_service_test.cpp reports_test.cpp served.cpp
           server_test.cpp world_service_test.cpp
   LIBRARIES isostep::service isostep::proto_grpc)
 

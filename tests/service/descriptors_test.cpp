@@ -14,6 +14,8 @@ TEST(PlayMessages, HaveTheFieldsOfTheirDescriptors) {
     expect_matches_descriptor<play::Request>(v1::PlayRequest::descriptor()->full_name());
     expect_matches_descriptor<play::Response>(v1::PlayResponse::descriptor()->full_name());
     expect_matches_descriptor<play::Datagram>(v1::Datagram::descriptor()->full_name());
+    expect_matches_descriptor<play::Transcript>(v1::Transcript::descriptor()->full_name());
+    expect_matches_descriptor<DesyncReport>(v1::Desync::descriptor()->full_name());
     expect_matches_descriptor<MatchSettings>(v1::MatchSettings::descriptor()->full_name());
     expect_matches_descriptor<SeatInfo>(v1::SeatInfo::descriptor()->full_name());
     expect_matches_descriptor<Selection>(v1::Selection::descriptor()->full_name());
@@ -48,6 +50,10 @@ TEST(PlayMessages, HaveTheEnumValuesOfTheirDescriptors) {
     EXPECT_TRUE(same(CloseReason::kicked, v1::CLOSE_REASON_KICKED));
     EXPECT_TRUE(same(CloseReason::replaced, v1::CLOSE_REASON_REPLACED));
     EXPECT_TRUE(same(play::ThinCause::falling_behind, v1::THIN_CAUSE_FALLING_BEHIND));
+    for (int cause = v1::CAUSE_UNDECIDED; cause <= v1::Cause_MAX; ++cause) {
+        EXPECT_STRCASEEQ(v1::Cause_Name(cause).c_str(),
+                         ("cause_" + std::string(cause_name(static_cast<Cause>(cause)))).c_str());
+    }
     EXPECT_TRUE(same(Presence::dropped, v1::PRESENCE_DROPPED));
     EXPECT_TRUE(same(WorldState::waiting, v1::WORLD_STATE_WAITING));
     EXPECT_TRUE(same(WorldState::finished, v1::WORLD_STATE_FINISHED));

@@ -13,7 +13,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
-using Cause = event::Loaded::Cause;
+using Why = event::Loaded::Cause;
 using Player = FakeMatch::Player;
 
 /// It differs on every tick, and its buttons tell the tick after which it was made.
@@ -148,7 +148,7 @@ TEST(Session, AFlippedBitIsCaughtAtItsTickAndHealedWhileTheOthersPlayOn) {
     EXPECT_EQ(victim.all<play::DesyncNotice>().size(), 1U);
 
     ASSERT_EQ(victim.all<event::Loaded>().size(), 2U);
-    EXPECT_EQ(victim.all<event::Loaded>()[1].cause, Cause::desync);
+    EXPECT_EQ(victim.all<event::Loaded>()[1].cause, Why::desync);
     EXPECT_EQ(victim.session.world().hash(), match.server_hash(victim.session.tick()));
     EXPECT_EQ(other.all<event::Loaded>().size(), 1U);
     for (const event::Ticked& ticked : other.all<event::Ticked>()) {
@@ -187,7 +187,7 @@ TEST(Session, AResetReloadsEveryClientAndAccusesNone) {
     step(match, 5);
 
     for (const Player* player : {&replica, &thin}) {
-        EXPECT_EQ(player->all<event::Loaded>().back().cause, Cause::reset);
+        EXPECT_EQ(player->all<event::Loaded>().back().cause, Why::reset);
         EXPECT_EQ(player->session.epoch(), 2U);
         EXPECT_EQ(player->session.tick(), 5U);
         EXPECT_EQ(player->session.hash(), match.server_hash(5));

@@ -1,5 +1,5 @@
 // isostep demo: plays a match over a bad link, flips one bit in one replica, and checks that the
-// desync is caught at its tick and healed.
+// desync is caught at its tick, explained and healed.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "audit/report_text.hpp"
 #include "demo/match.hpp"
 #include "demo/screen.hpp"
 #include "isostep/testing.hpp"
@@ -24,6 +25,13 @@ constexpr std::size_t victim = 1;
 constexpr std::string_view victim_name = Match::names[victim];
 
 using Hashes = std::array<std::optional<Hash>, Match::names.size()>;
+
+bool names_the_flip(const Diagnosis& diagnosis) {
+    const std::vector<Difference>& found = diagnosis.differences;
+    return diagnosis.cause == Cause::outside_change && found.size() == 1 &&
+           found[0].id == Match::seat_of(victim) && found[0].field == "position.x" &&
+           found[0].ulps == 1;
+}
 
 /// Plays the match, tells what happens as it does, and keeps the evidence.
 class Demo {
@@ -56,14 +64,15 @@ private:
     std::size_t surprises_ = 0;
     std::optional<event::Desynced> caught_;
     std::optional<event::Loaded> healed_;
+    bool audit_ended_ = false;
     Match match_;
 };
 
 Status Demo::play() {
     introduce();
     Status status = match_.start();
-    for (Tick tick = 1; status.ok() && tick <= last_tick;) {
-        if (tick <= *std::ranges::min_element(reached_)) {
+    for (Tick tick = 1; status.ok() && (tick <= last_tick || (caught_ && !audit_ended_));) {
+        if (tick <= std::min(last_tick, *std::ranges::min_element(reached_))) {
             status = show_tick(tick++);
         } else if (const Result<Match::Report> report = match_.next_report(); report.ok()) {
             note(*report);
@@ -115,7 +124,7 @@ Status Demo::show_tick(Tick tick) {
 }
 
 void Demo::tamper(std::size_t player, World& world) {
-    if (player != victim || world.tick() != flip_tick || flip_) {
+    if (player != victim || world.tick() + 1 != flip_tick || flip_) {
         return;
     }
     const BodyId car = Match::seat_of(victim);
@@ -143,14 +152,18 @@ void Demo::note(const Match::Report& report) {
             return;
         }
         caught_ = *desynced;
-        news_.emplace(desynced->tick,
-                      fmt::format("One bit of {}'s car is flipped in that replica:", name));
+        news_.emplace(
+            desynced->tick,
+            fmt::format("Between two ticks, one bit of {}'s car is flipped in that replica:",
+                        name));
         news_.emplace(desynced->tick, flip_.value_or(""));
     } else if (const auto* notice = std::get_if<play::DesyncNotice>(&report.event)) {
         news_.emplace(
             notice->tick + 1,
             fmt::format("The server confirms that {} agreed at tick {} and differs at {}.", name,
                         notice->last_agreed_tick, notice->tick));
+    } else if (std::holds_alternative<play::AuditEnded>(report.event)) {
+        audit_ended_ = true;
     } else if (const auto* loaded = std::get_if<event::Loaded>(&report.event)) {
         reach(*loaded, loaded->hash);
         healed_ = player == victim && !healed_ ? *loaded : healed_;
@@ -174,13 +187,19 @@ void Demo::show_network() const {
 }
 
 Exit Demo::judge() const {
-    const Result<std::vector<AuditedDesync>> audit = match_.backend().desyncs(Match::world_id);
+    const Result<std::vector<DesyncReport>> audit = match_.backend().desyncs(Match::world_id);
     if (!audit.ok()) {
         return fail(Exit::failure, audit.status());
     }
     const bool audited = caught_ && audit->size() == 1 && audit->front().tick == flip_tick &&
                          audit->front().seat_id == Match::seat_of(victim) &&
-                         audit->front().client_hash == caught_->client_hash;
+                         audit->front().client_hash == to_hex(caught_->client_hash);
+    for (const DesyncReport& report : *audit) {
+        screen_.line();
+        for (const std::string& line : describe(report)) {
+            screen_.line(line, line.starts_with(' ') ? Tone::plain : Tone::strong);
+        }
+    }
     const bool healed = healed_ && healed_->cause == event::Loaded::Cause::desync;
     const bool predicted = std::ranges::all_of(
         network_, [](const NetworkFigures& each) { return each.rollbacks > 0; });
@@ -196,6 +215,8 @@ Exit Demo::judge() const {
     claim(caught_ && caught_->tick == flip_tick,
           fmt::format("{}'s replica caught the flipped bit at tick {}", victim_name, flip_tick));
     claim(audited, fmt::format("the server's audit holds that one desync, at tick {}", flip_tick));
+    claim(audited && names_the_flip(audit->front().diagnosis),
+          "its report names the car, the field and the cause");
     claim(healed, fmt::format("a snapshot healed it, and {} played to the end", victim_name));
     claim(surprises_ == 0, fmt::format("every other hash of {} ticks matched", last_tick));
     if (all_passed) {

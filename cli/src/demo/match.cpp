@@ -8,9 +8,9 @@
 
 namespace isostep::cli {
 
-Match::Match(std::string address, Hook before_hash)
+Match::Match(std::string address, Hook between_ticks)
     : address_(std::move(address)),
-      before_hash_(std::move(before_hash)),
+      between_ticks_(std::move(between_ticks)),
       backend_(address_),
       deadline_(std::chrono::steady_clock::now() + max_duration) {}
 
@@ -45,14 +45,16 @@ Result<Match::Report> Match::next_report() {
 void Match::play(std::size_t player, const std::stop_token& stop) {
     LinkConditions own_link = link;
     own_link.seed += player;
-    Result<Client> client =
-        Client::join(address_,
-                     {.world_id = world_id,
-                      .seat_id = seat_of(player),
-                      .before_hash = [this, player](World& world) { before_hash_(player, world); },
-                      .prediction = PredictionOptions{},
-                      .may_become_thin = false},
-                     {.simulated_link = own_link});
+    Result<Client> client = Client::join(
+        address_,
+        {.world_id = world_id,
+         .seat_id = seat_of(player),
+         .player_id = std::string(names.at(player)),
+         .prediction = PredictionOptions{},
+         .may_become_thin = false,
+         .labels = {{"device", fmt::format("{}'s laptop", names.at(player))}, {"app", "demo"}},
+         .after_hash = [this, player](World& world) { between_ticks_(player, world); }},
+        {.simulated_link = own_link});
     if (!client.ok()) {
         post({player, event::Ended{client.status()}, {}});
         return;

@@ -32,12 +32,12 @@ public:
         SessionEvent event;
         NetworkFigures network;
     };
-    /// Sees a player's confirmed world between each advance and its hash, on that player's thread.
+    /// Sees a player's confirmed world between two ticks, on that player's thread.
     using Hook = std::function<void(std::size_t player, World&)>;
 
     static SeatId seat_of(std::size_t player) { return static_cast<SeatId>(player + 1); }
 
-    Match(std::string address, Hook before_hash);
+    Match(std::string address, Hook between_ticks);
 
     /// Creates the world, which starts once the players have joined.
     Status start();
@@ -54,7 +54,7 @@ private:
     void post(Report report);
 
     std::string address_;
-    Hook before_hash_;
+    Hook between_ticks_;
     Backend backend_;
     std::chrono::steady_clock::time_point deadline_;
     std::mutex mutex_;

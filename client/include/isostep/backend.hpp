@@ -1,9 +1,10 @@
 // The calls with which a game's backend runs and audits worlds, in the engine's types. For the rest
-// of WorldService and AuditService, such as watching, use the stubs in isostep::proto_grpc.
+// of WorldService and AuditService, such as forking, use the stubs in isostep::proto_grpc.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -31,6 +32,12 @@ struct WorldStatus {
     std::uint64_t desync_count = 0;
     std::string failure{};
     std::string result{};
+    std::string world_id{};
+    Clock clock = Clock::manual;
+    Hash hash = 0;
+    std::uint64_t body_count = 0;
+    std::uint32_t seat_count = 0;
+    std::uint32_t player_count = 0;
 };
 
 struct WorldAsset {
@@ -87,17 +94,6 @@ struct QueryAnswers {
     std::vector<Result<QueryResult>> results{};
 };
 
-/// A desync as the server recorded it.
-struct AuditedDesync {
-    /// 0 for a spectator.
-    SeatId seat_id = 0;
-    Epoch epoch = 0;
-    Tick tick = 0;
-    Tick last_agreed_tick = 0;
-    Hash server_hash = 0;
-    Hash client_hash = 0;
-};
-
 /// Each call blocks until its reply. Any number of threads may call at once.
 class Backend {
 public:
@@ -124,6 +120,8 @@ public:
                                       const WorldClock& clock = {},
                                       const MatchSettings& match = {}) const;
     Result<WorldStatus> world(const std::string& world_id) const;
+    /// All, in id order.
+    Result<std::vector<WorldStatus>> worlds() const;
     Status pause_world(const std::string& world_id) const;
     Status resume_world(const std::string& world_id) const;
     /// Ends the match at once. If it has ended already, that result stands.
@@ -155,8 +153,22 @@ public:
                                  SnapshotAssets assets = SnapshotAssets::carried) const;
 
     Result<Hash> hash_at(const std::string& world_id, Tick tick) const;
-    /// All that the server keeps, oldest first.
-    Result<std::vector<AuditedDesync>> desyncs(const std::string& world_id) const;
+    /// How a snapshot differs from the world at its tick. The server's values are the first.
+    Result<Differences> diff_snapshot(const std::string& world_id,
+                                      const std::string& snapshot) const;
+    /// The bytes of a recording of all the ticks that the server holds.
+    Result<std::string> recording(const std::string& world_id) const;
+
+    /// All that the server keeps of one world or, by default, of all. The oldest is first.
+    Result<std::vector<DesyncReport>> desyncs(const std::string& world_id = "") const;
+    Result<DesyncReport> desync(std::uint64_t number) const;
+    /// The bytes of its evidence file.
+    Result<std::string> evidence(std::uint64_t number) const;
+    /// Calls `take` with each report that becomes whole, until it returns false. It has no timeout.
+    /// `started` is called once no report can be missed.
+    Status watch_desyncs(const std::string& world_id,
+                         const std::function<bool(const DesyncReport&)>& take,
+                         const std::function<void()>& started = {}) const;
 
 private:
     struct Stubs;

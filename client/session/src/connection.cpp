@@ -41,7 +41,9 @@ play::Join Session::make_join() const {
             .resume = outage_ ? std::optional(outage_->resume) : std::nullopt,
             .may_become_thin = options_.may_become_thin,
             .accepts_zstd = options_.decompress != nullptr,
-            .wants_datagrams = options_.has_datagrams};
+            .wants_datagrams = options_.has_datagrams,
+            .build = this_build(options_.execution),
+            .labels = options_.labels};
 }
 
 SessionEvent Session::on(const play::Joined& joined) {
@@ -81,6 +83,9 @@ SessionEvent Session::resume(const play::Joined& joined) {
     outage_.reset();
     ++counts_.reconnects;
     request_.ready = ready_;
+    if (witness_) {
+        request_.testimony = witness_->testimony();
+    }
     on(play::MessagesSealed{joined.message_sequence});
     if (joined.continues) {
         phase_ = Phase::playing;

@@ -195,6 +195,9 @@ Status Session::queue_frame(const play::TickFrame& message) {
     if (!frame.ok()) {
         return fault(frame.status().within("tick_frame.frame"));
     }
+    if (frame->tick != message.tick) {
+        return mismatch("tick_frame.frame.tick", frame->tick, message.tick);
+    }
     // Its assets are asked for now, so that frames in a row do not each wait for a round trip.
     std::vector<AssetId> named =
         options_.simulates ? assets_named_by(*frame) : std::vector<AssetId>();
@@ -203,15 +206,6 @@ Status Session::queue_frame(const play::TickFrame& message) {
                        sizeof(WaitingFrame) + message.frame.size()});
     frame_bytes_ += frames_.back().size_bytes;
     return {};
-}
-
-// A replica has nearly always seen the desync itself by now. If not, it takes the server's word.
-SessionEvent Session::on(const play::DesyncNotice& notice) {
-    if (is_replica() && phase_ == Phase::playing && notice.epoch == epoch_ &&
-        notice.snapshot_number == snapshot_number_) {
-        ask_for_snapshot();
-    }
-    return notice;
 }
 
 SessionEvent Session::on(const play::ClockNotice& notice) {
@@ -256,12 +250,12 @@ void Session::follow(Epoch epoch, Tick tick) {
 }
 
 event::Loaded Session::start_playing(Epoch epoch, Tick tick, Hash hash) {
-    using Cause = event::Loaded::Cause;
-    Cause cause = std::exchange(reload_cause_, Cause::resume);
+    using Why = event::Loaded::Cause;
+    Why cause = std::exchange(reload_cause_, Why::resume);
     const bool new_timeline = !has_state_ || epoch != epoch_;
     if (new_timeline) {
         thin_news_ = {};
-        cause = has_state_ ? Cause::reset : Cause::join;
+        cause = has_state_ ? Why::reset : Why::join;
         told_tick_ = tick;
     }
     if (!has_state_ && options_.ready_when_loaded && joined_.seat_id != 0 &&
@@ -273,6 +267,9 @@ event::Loaded Session::start_playing(Epoch epoch, Tick tick, Hash hash) {
     epoch_ = epoch;
     tick_ = tick;
     hash_ = hash;
+    agreed_tick_ = tick;
+    server_hashes_ = {hash};
+    trail_.clear();
     smoother_ = {};
     if (predictor_) {
         predictor_->restart(new_timeline);

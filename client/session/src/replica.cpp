@@ -44,6 +44,9 @@ SessionEvent Session::load_snapshot() {
         return end(fault("snapshot", "does not have the tick and hash that were announced"));
     }
     world_ = std::move(*world);
+    if (options_.recorder != nullptr) {
+        options_.recorder->start(snapshot.start.epoch, world_);
+    }
     return start_playing(snapshot.start.epoch, snapshot.start.tick, snapshot.start.hash);
 }
 
@@ -56,32 +59,62 @@ SessionEvent Session::advance() {
         hash_ = next.hash;
         return tell_tick(std::move(next.frame), {});
     }
-    // The last hashes agreed, so a frame that this world refuses is one that the server's would
-    // have refused too. But rules that fail only here have diverged, and leave no hash but 0.
+    if (options_.testifies) {
+        trail_.before_tick(world_);
+    }
+    // A frame that is refused in the state that agreed is one that the server's world would have
+    // refused too. But a world that fails only here has diverged, and leaves no hash but 0.
     Result<TickResult> result = world_.advance(next.frame);
-    assets_.release(next.assets);
-    if (!result.ok() && (!world_.runs_rules() || world_.status().ok())) {
+    if (!result.ok() && world_.status().ok() && agreed_tick_ == tick_ && world_.hash() == hash_) {
         return end(fault(result.status().within("tick_frame.frame")));
     }
+    tick_ = next.frame.tick;
+    server_hashes_.push_back(next.hash);
+    play::Testimony testimony{.failure = result.status().ok() ? "" : result.status().to_string()};
     if (result.ok() && options_.before_hash) {
+        testimony.changed_after_advance = world_.hash() == next.hash;
         options_.before_hash(world_);
     }
-    tick_ = next.frame.tick;
-    const Hash last_hash = std::exchange(hash_, result.ok() ? world_.hash() : 0);
-    // The report before may have been lost, and the server is to know the last tick that agreed.
-    if (hash_ != next.hash && datagrams_ && request_.hash_reports.empty()) {
-        report_hash(tick_ - 1, last_hash);
-    }
-    report_hash(tick_, hash_);
+    const bool hashes = hash_is_due(tick_);
+    hash_ = hashes ? world_.hash() : next.hash;
+    hash_ = result.ok() ? hash_ : 0;
+    keep(next, result);
+    assets_.release(next.assets);
     if (hash_ != next.hash || !result.ok()) {
-        ask_for_snapshot();
-        return event::Desynced{.tick = tick_, .server_hash = next.hash, .client_hash = hash_};
+        return desync(std::move(testimony));
+    }
+    if (hashes) {
+        agree();
     }
     // A snapshot that was shared with another client can be older than the desync that it heals.
     if (tick_ <= told_tick_) {
         return {};
     }
     return tell_tick(std::move(next.frame), *std::move(result));
+}
+
+/// For the recorder and for an audit, each of which needs what the rules did.
+void Session::keep(const WaitingFrame& sent, const Result<TickResult>& result) {
+    if (!options_.testifies && options_.recorder == nullptr) {
+        return;
+    }
+    audit::Trail::Step step{sent.frame, sent.hash,
+                            !sent.frame.rule_commands && world_.runs_rules()};
+    if (result.ok() && step.ran_rules) {
+        step.frame.rule_commands = result->rule_commands;
+    }
+    if (result.ok() && options_.recorder != nullptr) {
+        options_.recorder->add(step.frame, hash_, world_, assets_.store());
+        if (hash_ != sent.hash) {
+            options_.recorder->add_state(world_);
+        }
+    }
+    if (options_.testifies) {
+        for (const AssetId& id : sent.assets) {
+            step.assets.push_back(assets_.store().find(id));
+        }
+        trail_.after_tick(std::move(step));
+    }
 }
 
 event::Ticked Session::tell_tick(Frame frame, TickResult result) {
@@ -154,24 +187,6 @@ void Session::discard_waiting() {
     frames_.clear();
     early_frames_.clear();
     frame_bytes_ = 0;
-}
-
-// If the transport takes nothing for long, the oldest report goes. The one that matters, the first
-// that differs, is the newest until a snapshot has come.
-void Session::report_hash(Tick tick, Hash hash) {
-    std::vector<play::HashReport>& reports = request_.hash_reports;
-    if (reports.size() == play::max_reports_per_request) {
-        reports.erase(reports.begin());
-    }
-    reports.push_back(
-        {.epoch = epoch_, .snapshot_number = snapshot_number_, .tick = tick, .hash = hash});
-}
-
-void Session::ask_for_snapshot() {
-    reload_cause_ = event::Loaded::Cause::desync;
-    phase_ = Phase::loading;
-    discard_waiting();
-    request_.snapshot_request = play::SnapshotRequest{snapshot_number_};
 }
 
 }  // namespace isostep

@@ -27,6 +27,12 @@ Result<Session> Session::create(SessionOptions options) {
     if (const Status status = check(options.view); !status.ok()) {
         return status.within("view");
     }
+    if (Status status = check(options.labels); !status.ok()) {
+        return status;
+    }
+    if (options.hash_interval_ticks == 0) {
+        return Status{Code::invalid_argument, "hash_interval_ticks", "must be at least 1"};
+    }
     const Result<EventFilter> events = EventFilter::make(options.events);
     if (!events.ok()) {
         return events.status().within("events");

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "isostep/play_terms.hpp"
+#include "isostep/play_audit.hpp"
 #include "isostep/selections.hpp"
 
 namespace isostep::play {
@@ -63,6 +63,8 @@ struct Join {
     bool may_become_thin = false;
     bool accepts_zstd = false;
     bool wants_datagrams = false;
+    Build build{};
+    std::vector<Label> labels{};
 
     static constexpr auto fields() {
         return FieldList{field(1, "world_id", &Join::world_id),
@@ -78,7 +80,9 @@ struct Join {
                          field(11, "resume", &Join::resume),
                          field(12, "may_become_thin", &Join::may_become_thin),
                          field(13, "accepts_zstd", &Join::accepts_zstd),
-                         field(14, "wants_datagrams", &Join::wants_datagrams)};
+                         field(14, "wants_datagrams", &Join::wants_datagrams),
+                         field(15, "build", &Join::build),
+                         field(16, "labels", &Join::labels, up_to(max_labels))};
     }
 };
 
@@ -169,7 +173,10 @@ struct Request {
     bool ready = false;
     bool leave = false;
     std::optional<View> view{};
+    std::optional<Testimony> testimony{};
+    std::optional<AuditAnswer> audit_answer{};
 
+    [[nodiscard]] bool is_about_audit() const { return testimony || audit_answer; }
     [[nodiscard]] bool is_about_assets() const {
         return asset_bytes_received != 0 || !asset_ids.empty();
     }
@@ -186,7 +193,9 @@ struct Request {
                          field(9, "messages", &Request::messages, up_to(max_unsealed_messages)),
                          field(10, "ready", &Request::ready),
                          field(11, "leave", &Request::leave),
-                         field(12, "view", &Request::view)};
+                         field(12, "view", &Request::view),
+                         field(13, "testimony", &Request::testimony),
+                         field(14, "audit_answer", &Request::audit_answer)};
     }
 };
 

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "isostep/play_audit.hpp"
 #include "isostep/play_states.hpp"
 
 namespace isostep::play {
@@ -239,7 +240,8 @@ struct Closed {
 struct Response {
     std::variant<std::monostate, Joined, SnapshotStart, SnapshotChunk, TickFrame, TickState,
                  DesyncNotice, InputRejected, ClockNotice, Closed, AssetChunk, AssetRefused, Pong,
-                 MessagesSealed, BecameThin, StateDelta, TickNews, GameNotice, SeatsNotice>
+                 MessagesSealed, BecameThin, StateDelta, TickNews, GameNotice, SeatsNotice,
+                 AuditQuestion, AuditEnded>
         message{};
 
     static constexpr auto fields() {
@@ -247,7 +249,7 @@ struct Response {
                                 "tick_frame", "tick_state", "desync_notice", "input_rejected",
                                 "clock_notice", "closed", "asset_chunk", "asset_refused", "pong",
                                 "messages_sealed", "became_thin", "state_delta", "tick_news",
-                                "game_notice", "seats_notice")};
+                                "game_notice", "seats_notice", "audit_question", "audit_ended")};
     }
 };
 

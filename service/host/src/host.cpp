@@ -38,7 +38,10 @@ Status check_world_id(const std::string& id) {
 Status stopping_status() { return {Code::unavailable, "", "the server is stopping"}; }
 
 Host::Host(HostOptions options)
-    : options_(std::move(options)), assets_(options_.limits), scheduler_(options_.workers) {}
+    : options_(std::move(options)),
+      assets_(options_.limits),
+      desyncs_(options_.limits),
+      scheduler_(options_.workers) {}
 
 Host::~Host() {
     stop();
@@ -52,6 +55,12 @@ Execution Host::execution() {
             .rules = options_.rules};
 }
 
+Execution Host::execution(Lane lane) {
+    Execution aside = execution();
+    aside.tasks = &tasks(lane);
+    return aside;
+}
+
 Status Host::check_can_add(const std::string& id) const {
     const std::lock_guard lock(mutex_);
     return check_can_add_locked(id);
@@ -61,7 +70,8 @@ Result<WorldSummary> Host::add(const std::string& id, RoomSetup setup) {
     setup.clock.phase = phase_of(worlds_added_++);
     const auto world = std::make_shared<HostedWorld>(
         id, std::move(setup),
-        Facilities{scheduler_, loop_, assets_.store(), options_.limits, options_.warn});
+        Facilities{scheduler_, loop_, assets_.store(), options_.limits, options_.warn, desyncs_,
+                   execution(Lane::audits)});
     WorldSummary summary = world->summary();
     {
         const std::lock_guard lock(mutex_);
@@ -159,6 +169,7 @@ void Host::stop() {
     for (const std::future<void>& ending : endings) {
         ending.wait();
     }
+    desyncs_.close(stopping_status());
 }
 
 Status Host::check_can_add_locked(const std::string& id) const {

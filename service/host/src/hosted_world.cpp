@@ -13,13 +13,6 @@ namespace {
 /// How long a manual step keeps its thread before it lets other jobs go.
 constexpr Duration step_slice = std::chrono::milliseconds(2);
 
-std::string describe(const Desync& desync) {
-    return "client " + std::to_string(desync.client) + " in seat " + std::to_string(desync.seat) +
-           " differs at tick " + std::to_string(desync.notice.tick) + ": it has " +
-           to_hex(desync.notice.client_hash) + " and the server " +
-           to_hex(desync.notice.server_hash);
-}
-
 }  // namespace
 
 HostedWorld::HostedWorld(std::string id, RoomSetup setup, const Facilities& facilities)
@@ -29,7 +22,8 @@ HostedWorld::HostedWorld(std::string id, RoomSetup setup, const Facilities& faci
       mirror_(facilities.assets),
       room_(std::move(setup), facilities.limits, steady_now()),
       summary_(summarise()),
-      timer_(facilities.loop) {}
+      timer_(facilities.loop),
+      audit_timer_(facilities.loop) {}
 
 void HostedWorld::start() { wake(steady_now()); }
 
@@ -243,9 +237,7 @@ void HostedWorld::publish(const TickRecord* tick) {
 
 void HostedWorld::deliver() {
     RoomOutput output = room_.take_output();
-    for (const Desync& desync : output.desyncs) {
-        facilities_.warn("world " + id_ + ": " + describe(desync));
-    }
+    serve_audits(output);
     for (const std::string& warning : output.warnings) {
         facilities_.warn("world " + id_ + ": " + warning);
     }
@@ -292,7 +284,10 @@ void HostedWorld::fail(const Status& cause) {
 void HostedWorld::close(play::CloseReason reason, const Status& status) {
     ending_ = status;
     room_.drop_all(reason, status);
-    audience_.deliver(room_.take_output().deliveries, room_);
+    room_.end_audits();
+    RoomOutput output = room_.take_output();
+    serve_audits(output);
+    audience_.deliver(output.deliveries, room_);
     audience_.dismiss({reason, static_cast<std::uint32_t>(status.code), status.to_string(),
                        room_.audit().epoch(), room_.audit().last_tick()},
                       status);

@@ -170,7 +170,8 @@ void HostedWorld::admit(ClientId client, play::Request request,
 
 void HostedWorld::receive(ClientId client, play::Request request,
                           const std::shared_ptr<PlayLink>& link, play::Path path) {
-    const bool urgent = request.snapshot_request || request.is_about_assets() || request.leave;
+    const bool urgent = request.snapshot_request || request.is_about_assets() ||
+                        request.is_about_audit() || request.leave;
     auto handle_request = [client, link, path, request = std::move(request),
                            arrived = steady_now()](Room& room) {
         room.receive(client, request, arrived, path);

@@ -4,7 +4,11 @@ namespace isostep::service {
 
 Scheduler::Scheduler(std::uint32_t workers)
     : pool_(workers, workers),
-      lanes_{{{workers, workers}, {workers, workers}, {workers, workers}}} {}
+      lanes_{{{workers, workers},
+              {workers, workers},
+              {workers, workers},
+              {workers, workers},
+              {workers, workers}}} {}
 
 Scheduler::~Scheduler() {
     std::unique_lock lock(mutex_);

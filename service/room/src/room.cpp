@@ -42,12 +42,15 @@ Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
       now_(now),
       awaits_players_(match_.wait_for_players),
       audit_(limits, world_.tick(), world_.hash()),
+      journal_(limits),
+      desk_(limits, now),
       batches_(limits),
       messages_(limits),
       shelf_(limits.max_held_asset_bytes),
       frames_(limits.max_history_ticks, limits.max_history_bytes),
       records_(limits.max_history_ticks, limits.max_history_bytes),
       captures_(match_.query_history_ticks, 0) {
+    journal_.start(capture());
     if (clock_.running() && (awaits_players_ || finished())) {
         clock_.pause();
         static_cast<void>(resume(now));
@@ -146,9 +149,13 @@ void Room::record_tick(Frame& frame, TickResult result, TickRecord& record) {
     feed_.add_frame(sealed);
     frames_.append(record.tick, sealed, sealed.size_bytes());
     records_.append(record.tick, record, size_of(record));
+    if (journal_.append(record.frame, record.hash)) {
+        journal_.turn_page(capture());
+    }
 }
 
 RoomOutput Room::take_output() {
+    take_audit_output();
     output_.snapshot_order = feed_.take_order();
     return std::exchange(output_, {});
 }

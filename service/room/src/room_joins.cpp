@@ -27,7 +27,7 @@ Status check_values(const play::Join& join) {
     }
     for (const Status& status :
          {check(SeatAssignment{.player_id = join.player_id}), check(join.rules).within("rules"),
-          check(join.view).within("view")}) {
+          check(join.view).within("view"), check(join.build).within("build"), check(join.labels)}) {
         if (!status.ok()) {
             return status;
         }
@@ -117,7 +117,8 @@ void Room::admit(ClientId id, const play::Request& request, Time now,
                                    .rules = world_.game().rules}}));
     if (continues) {
         guest.snapshot_number = 1;
-        guest.replica->held_tick = guest.replica->last_agreed_tick = join.resume->tick;
+        Guest::Replica& replica = *guest.replica;
+        replica.held_tick = replica.first_tick = replica.last_agreed_tick = join.resume->tick;
         stream_frames(guest);
     } else if (guest.replica) {
         load(guest);
@@ -134,8 +135,13 @@ Guest& Room::add_guest(ClientId id, SeatId seat, const play::Join& join, Time no
                 .seat = seat,
                 .requests = each_second(limits_.max_requests_per_s),
                 .messages = each_second(play::max_messages_per_s),
+                .testimonies = each_minute(limits_.max_reloads_per_minute),
                 .events = *EventFilter::make(join.events),
                 .view = join.view,
+                .player_id = join.player_id,
+                .build = join.build,
+                .labels = join.labels,
+                .may_bring_desync = join.resume.has_value(),
                 .delay_ticks = seat == 0 ? ticks_in(match_.spectator_delay_ms) : 0};
     if (join.kind == ClientKind::replica) {
         guest.replica = Guest::Replica{.runs_rules = join.rules == world_.game().rules,
@@ -177,7 +183,7 @@ void Room::load(Guest& guest) {
     replica.loading = true;
     replica.desynced = false;
     replica.passed = std::min(replica.passed, feed_.transfer()->capture.moment());
-    replica.last_agreed_tick = feed_.transfer()->capture.tick;
+    replica.first_tick = replica.last_agreed_tick = feed_.transfer()->capture.tick;
 }
 
 void Room::snapshot_encoded(const EncodedSnapshot& snapshot) {
@@ -214,9 +220,13 @@ void Room::drop(ClientId id, CloseReason reason, const Status& status) {
     if (found == guests_.end()) {
         return;
     }
-    if (const SeatId seat = found->second.seat; seat != 0) {
-        reason == CloseReason::left || reason == CloseReason::too_slow ? seating_.drop(seat)
-                                                                       : seating_.release(seat);
+    const SeatId seat = found->second.seat;
+    const bool may_return = reason == CloseReason::left || reason == CloseReason::too_slow;
+    if (seat != 0) {
+        may_return ? seating_.drop(seat) : seating_.release(seat);
+    }
+    if (seat == 0 || !may_return) {
+        desk_.excuse(id, status.ok() ? "the replica has gone" : status.to_string());
     }
     remove(id, reason, status);
 }
@@ -238,7 +248,10 @@ void Room::remove(ClientId id, CloseReason reason, const Status& status) {
 
 /// Whether it is connected or dropped.
 void Room::remove_player(SeatId seat, CloseReason reason, const Status& status) {
-    remove(seating_.client_in(seat), reason, status);
+    if (const ClientId id = seating_.client_in(seat); id != 0) {
+        desk_.excuse(id, "the player has left its seat");
+        remove(id, reason, status);
+    }
     seating_.release(seat);
     if (reason == CloseReason::kicked) {
         messages_.discard(seat);

@@ -122,6 +122,7 @@ void Room::reset(World world) {
     world_ = std::move(world);
     capture_.reset();
     audit_.start_epoch(world_.tick(), world_.hash());
+    journal_.start(capture());
     batches_.clear();
     feed_.abandon();
     frames_.clear();
@@ -150,8 +151,8 @@ void Room::reset(World world) {
 Capture Room::capture() {
     if (!capture_) {
         auto save = std::make_shared<Save>();
-        world_.save(*save);
-        capture_ = {audit_.epoch(), audit_.last_tick(), audit_.last_hash(), std::move(save)};
+        const std::size_t bytes = world_.save(*save);
+        capture_ = {audit_.epoch(), audit_.last_tick(), audit_.last_hash(), std::move(save), bytes};
     }
     return *capture_;
 }

@@ -26,7 +26,7 @@ const char* replica_field(const play::Request& request) {
 /// Whether it has a part that must arrive, and in order.
 bool needs_stream(const play::Request& request) {
     return request.snapshot_request || request.is_about_assets() || !request.messages.empty() ||
-           request.ready || request.leave || request.view;
+           request.ready || request.leave || request.view || request.is_about_audit();
 }
 
 /// For epochs and snapshot numbers, which both count from 1.
@@ -64,7 +64,7 @@ void Room::answer(Guest& guest, const play::Request& request, Time now, Path pat
         drop(guest.id, flood ? CloseReason::flooding : CloseReason::bad_request, status);
     } else if (request.leave) {
         guest.seat != 0 ? remove_player(guest.seat, CloseReason::left, {})
-                        : remove(guest.id, CloseReason::left, {});
+                        : drop(guest.id, CloseReason::left, {});
     }
 }
 
@@ -95,8 +95,12 @@ Status Room::handle(Guest& guest, const play::Request& request, Time now, Path p
     if (request.ping) {
         take_ping(guest, *request.ping, now, path);
     }
-    const Status status = accept_messages(guest, request.messages, now);
-    return status.ok() && guest.replica ? handle_replica(guest, request, now) : status;
+    Status status = accept_messages(guest, request.messages, now);
+    if (status.ok() && guest.replica) {
+        status = handle_replica(guest, request, now);
+    }
+    // A replica that has been made thin still sees its audit through.
+    return status.ok() ? take_audit(guest, request, now) : status;
 }
 
 void Room::accept_inputs(Guest& guest, const std::vector<play::TickInput>& inputs, Path path) {
@@ -173,7 +177,7 @@ Status Room::accept_messages(Guest& guest, const std::vector<play::NumberedMessa
 
 Status Room::handle_replica(Guest& guest, const play::Request& request, Time now) {
     for (std::size_t i = 0; i < request.hash_reports.size(); ++i) {
-        if (const Status status = compare(guest, request.hash_reports[i]); !status.ok()) {
+        if (const Status status = take_report(guest, request.hash_reports[i]); !status.ok()) {
             return status.within("hash_reports", i);
         }
     }
@@ -195,7 +199,7 @@ Status Room::handle_replica(Guest& guest, const play::Request& request, Time now
     return request.is_about_assets() ? serve_assets(guest, request) : Status{};
 }
 
-Status Room::compare(Guest& guest, const play::HashReport& report) {
+Status Room::take_report(Guest& guest, const play::HashReport& report) {
     Guest::Replica& replica = *guest.replica;
     if (Status status = check_issued("epoch", report.epoch, audit_.epoch()); !status.ok()) {
         return status;
@@ -220,20 +224,7 @@ Status Room::compare(Guest& guest, const play::HashReport& report) {
     }
     replica.passed = std::max(replica.passed, {report.epoch, report.tick});
     replica.snapshot_assets.reset();
-    const Hash own = *audit_.hash_at(report.tick);
-    if (own == report.hash) {
-        replica.last_agreed_tick = std::max(replica.last_agreed_tick, report.tick);
-        return {};
-    }
-    replica.desynced = true;
-    const play::DesyncNotice notice{.epoch = report.epoch,
-                                    .snapshot_number = report.snapshot_number,
-                                    .tick = report.tick,
-                                    .last_agreed_tick = replica.last_agreed_tick,
-                                    .server_hash = own,
-                                    .client_hash = report.hash};
-    output_.desyncs.push_back(audit_.record(guest.id, guest.seat, notice));
-    send(guest, make_packet({notice}));
+    compare(guest, report);
     return {};
 }
 

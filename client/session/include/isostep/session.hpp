@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "isostep/allowance.hpp"
+#include "isostep/audit/witness.hpp"
 #include "isostep/session/asset_fetcher.hpp"
 #include "isostep/session/datagram_path.hpp"
 #include "isostep/session/predictor.hpp"
@@ -134,6 +135,10 @@ public:
     /// The last tick that an input has been given for.
     [[nodiscard]] Tick input_tick() const { return input_tick_; }
 
+    /// Whether it holds a desync that the server has yet to finish with. It offers that again after
+    /// each reconnect, until `play::AuditEnded`.
+    [[nodiscard]] bool is_audited() const { return witness_.has_value(); }
+
     // These describe the confirmed state, for either kind of client.
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] Hash hash() const { return hash_; }
@@ -183,7 +188,7 @@ private:
     SessionEvent on(const play::SnapshotStart& start);
     SessionEvent on(const play::SnapshotChunk& chunk);
     SessionEvent on(const play::TickFrame& message);
-    SessionEvent on(const play::DesyncNotice& notice);
+
     SessionEvent on(const play::ClockNotice& notice);
     SessionEvent on(const play::Pong& pong);
     SessionEvent on(const play::MessagesSealed& sealed);
@@ -210,11 +215,20 @@ private:
     SessionEvent advance();
     event::Ticked tell_tick(Frame frame, TickResult result);
     void discard_waiting();
-    void report_hash(Tick tick, Hash hash);
-    void ask_for_snapshot();
+    void keep(const WaitingFrame& sent, const Result<TickResult>& result);
     [[nodiscard]] bool predicts() const {
         return predictor_ && phase_ == Phase::playing && tick_ >= told_tick_;
     }
+
+    // desync.cpp: a replica's hashes, and what it does when one is wrong.
+    SessionEvent on(const play::DesyncNotice& notice);
+    SessionEvent on(const play::AuditQuestion& question);
+    SessionEvent on(const play::AuditEnded& ended);
+    [[nodiscard]] bool hash_is_due(Tick tick) const;
+    void agree();
+    event::Desynced desync(play::Testimony testimony);
+    void report_hash(Tick tick, Hash hash);
+    void ask_for_snapshot();
 
     // send.cpp: inputs, pings and datagrams.
     void add_inputs();
@@ -274,6 +288,13 @@ private:
     Epoch epoch_ = 0;
     Tick tick_ = 0;
     Hash hash_ = 0;
+
+    /// The last tick whose hash it has found to agree, and the hashes that the server sent for that
+    /// and for those since.
+    Tick agreed_tick_ = 0;
+    std::vector<Hash> server_hashes_;
+    audit::Trail trail_;
+    std::optional<audit::Witness> witness_;
 
     /// Of the latest snapshot. Unless that waits, the world came from it.
     std::uint32_t snapshot_number_ = 0;

@@ -89,6 +89,7 @@ struct Resumed {};
 
 /// The replica's hash is not the server's. Its world stands still until `Loaded`.
 struct Desynced {
+    /// The first that differs. With a hash interval, it may have had a `Ticked`.
     Tick tick = 0;
     Hash server_hash = 0;
     Hash client_hash = 0;
@@ -108,11 +109,12 @@ struct Ended {
 
 }  // namespace event
 
-/// `std::monostate` means that nothing happened that a game can see. The server's four notices
+/// `std::monostate` means that nothing happened that a game can see. The server's five notices
 /// are passed on as they come.
 using SessionEvent =
     std::variant<std::monostate, event::Loaded, event::Ticked, event::Desynced, event::Ended,
                  play::DesyncNotice, play::InputRejected, play::ClockNotice, play::BecameThin,
-                 event::Predicted, event::PredictionLimited, event::Reconnecting, event::Resumed>;
+                 event::Predicted, event::PredictionLimited, event::Reconnecting, event::Resumed,
+                 play::AuditEnded>;
 
 }  // namespace isostep

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "isostep/play_messages.hpp"
+#include "isostep/recorder.hpp"
 #include "isostep/world.hpp"
 
 namespace isostep {
@@ -69,6 +70,20 @@ struct SessionOptions {
     Duration reconnect_timeout = std::chrono::seconds(30);
     /// A connection on which nothing comes for so long counts as lost.
     Duration silence_timeout = std::chrono::seconds(5);
+
+    /// For the report of a desync: the device, the system, the app's build.
+    std::vector<Label> labels{};
+    /// A replica saves its world before each tick, and so can tell the server where and why it
+    /// desynced. Without this, a report has only the tick.
+    bool testifies = true;
+    /// A replica hashes one tick in so many, but at least two a second. After a desync it runs
+    /// those between again, to find the first that differs.
+    std::uint32_t hash_interval_ticks = 1;
+    /// Borrowed. It is told of a replica's snapshots and confirmed ticks, which are then all
+    /// hashed.
+    Recorder* recorder = nullptr;
+    /// Like `before_hash`, but it runs once the hash has agreed.
+    std::function<void(World&)> after_hash{};
 
     // What the transport can do. A `Client` fills these in.
     bool has_datagrams = false;

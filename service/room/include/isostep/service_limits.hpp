@@ -14,6 +14,10 @@ struct ServiceLimits {
     /// The encoded bytes of uploaded assets, those still on their way included.
     std::uint64_t max_kept_asset_bytes = std::uint64_t{4} << 30U;
     std::size_t max_kept_assets = 262'144;
+    /// The latest reports, of all worlds. They outlast their worlds.
+    std::size_t max_desyncs_kept = 4096;
+    /// Of those, their evidence and its assets. The oldest evidence goes first.
+    std::uint64_t max_evidence_bytes = std::uint64_t{1} << 30U;
 
     // Each call that queries a world. The defaults keep its reply within 4 MiB.
     std::size_t max_queries_per_call = 8192;
@@ -37,7 +41,19 @@ struct ServiceLimits {
     std::size_t max_watchers = 256;
     /// The latest ticks whose hashes are kept: over an hour at 60 Hz, in 2 MiB.
     std::size_t max_hash_history_ticks = 262'144;
-    std::size_t max_desyncs_kept = 1024;
+    /// The latest frames, from which a tick can be run again or a recording made.
+    std::size_t max_journal_bytes = std::size_t{16} << 20U;
+    /// The saves that those re-runs start from, but for the first and the latest two.
+    std::size_t max_checkpoint_bytes = std::size_t{256} << 20U;
+    /// Desyncs that are examined at once, and in a minute. Others are only recorded.
+    std::size_t max_open_audits = 16;
+    std::uint32_t max_audits_per_minute = 60;
+    /// Desyncs that are recorded in a minute. Others are only counted.
+    std::uint32_t max_reports_per_minute = 600;
+    /// The ticks that the server runs again for one desync.
+    std::uint64_t max_audit_rerun_ticks = 4096;
+    /// How long it waits for the replica's answers, in all.
+    std::uint32_t max_audit_ms = 60'000;
     /// The latest ticks whose frames are kept for players who resume, and whose results and events
     /// for watchers who do.
     std::size_t max_history_ticks = 4096;

@@ -40,8 +40,11 @@ public:
     [[nodiscard]] const ServiceLimits& limits() const { return options_.limits; }
     EventLoop& loop() { return loop_; }
     AssetLibrary& assets() { return assets_; }
+    DesyncRegistry& desyncs() { return desyncs_; }
     /// What a world is to be built with.
     Execution execution();
+    /// The same for one that lives on a lane.
+    Execution execution(Lane lane);
     /// What the work of a lane may fork over.
     TaskSystem& tasks(Lane lane) { return scheduler_.tasks(lane); }
     ClientId next_client_id() { return ++last_client_id_; }
@@ -77,6 +80,7 @@ private:
     std::array<std::atomic<std::size_t>, lane_count> unfinished_work_{};
     /// Before the worlds, which borrow its store.
     AssetLibrary assets_;
+    DesyncRegistry desyncs_;
     mutable std::mutex mutex_;
     std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
     bool stopping_ = false;

@@ -5,12 +5,14 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 
 #include "isostep/host/audience.hpp"
 #include "isostep/host/command_queue.hpp"
+#include "isostep/host/desync_registry.hpp"
 #include "isostep/host/event_loop.hpp"
 #include "isostep/host/mirror.hpp"
 #include "isostep/host/reply.hpp"
@@ -28,6 +30,9 @@ struct Facilities {
     const ServiceLimits& limits;
     /// Takes a line about a desync or a failure, on any thread.
     const std::function<void(const std::string&)>& warn;
+    DesyncRegistry& desyncs;
+    /// For running ticks again, on the lane of the audits.
+    Execution audit_execution;
 };
 
 struct Applied {
@@ -125,6 +130,10 @@ private:
     [[nodiscard]] WorldSummary summarise() const;
     Status bring_up_to_date(Watcher& watcher, Moment first) const;
 
+    // hosted_world_audits.cpp: desyncs.
+    void serve_audits(RoomOutput& output);
+    void file(FiledReport filed);
+
     /// Holds a reply back until the next publication.
     template <class T>
     void answer(const Reply<T>& reply, std::type_identity_t<Result<T>> result) {
@@ -155,6 +164,10 @@ private:
     Status ending_;
     Timer timer_;
     std::optional<Time> timer_set_for_;
+    Timer audit_timer_;
+    std::optional<Time> audit_timer_set_for_;
+    /// The registry's number of each open desync, by the room's.
+    std::map<std::uint64_t, std::uint64_t> desync_numbers_;
 };
 
 }  // namespace isostep::service

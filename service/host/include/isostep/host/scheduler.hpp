@@ -19,13 +19,17 @@ inline constexpr Duration background_slack = std::chrono::milliseconds(100);
 
 /// The kinds of slow work. Each has threads of its own, so none waits behind another.
 enum class Lane : std::uint8_t {
-    /// Decoding and checking commands, audits, and encoding snapshots.
+    /// Decoding and checking commands, reading hashes, and encoding snapshots.
     calls,
     /// Cooking uploads, and building worlds.
     building,
     queries,
+    /// Looking into desyncs.
+    audits,
+    /// Running past ticks again for a caller, and making recordings.
+    history,
 };
-inline constexpr std::size_t lane_count = 3;
+inline constexpr std::size_t lane_count = 5;
 
 class Scheduler {
 public:

@@ -56,6 +56,8 @@ struct Guest {
         // The rest is about its latest snapshot.
         bool loading = false;
         bool desynced = false;
+        /// The snapshot's, or that from which it resumed.
+        Tick first_tick = 0;
         Tick last_agreed_tick = 0;
         /// Null once it has reported a hash.
         std::shared_ptr<const AssetHandles> snapshot_assets{};
@@ -74,8 +76,15 @@ struct Guest {
     SeatId seat;
     Allowance requests;
     Allowance messages;
+    Allowance testimonies;
     EventFilter events;
     play::View view;
+    // As it joined with, for a report.
+    std::string player_id{};
+    Build build{};
+    std::vector<Label> labels{};
+    /// It has come back, and so may bring one desync that the room has not heard of.
+    bool may_bring_desync = false;
     // It is exactly one of these.
     std::optional<Replica> replica{};
     std::optional<Thin> thin{};

@@ -2,6 +2,7 @@
 // It owns no socket, thread or clock. play_service.proto specifies what it says to clients.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "isostep/room/asset_shelf.hpp"
+#include "isostep/room/audit_desk.hpp"
 #include "isostep/room/audit_log.hpp"
 #include "isostep/room/batches.hpp"
 #include "isostep/room/guest.hpp"
@@ -53,11 +55,13 @@ struct TickRecord {
 struct RoomOutput {
     /// To be sent in order.
     std::vector<Delivery> deliveries{};
-    std::vector<Desync> desyncs{};
+    std::vector<FiledReport> reports{};
     /// For the server's log: each replica that became a thin client, and why.
     std::vector<std::string> warnings{};
     /// To be passed to `encode_snapshot`, and the result to `Room::snapshot_encoded`.
     std::optional<Capture> snapshot_order{};
+    /// To be passed to `examine`, and the result to `Room::examined`.
+    std::optional<AuditOrder> audit_order{};
 };
 
 class Room {
@@ -91,6 +95,16 @@ public:
     void drop(ClientId id, play::CloseReason reason, const Status& status);
     void drop_all(play::CloseReason reason, const Status& status);
     void snapshot_encoded(const EncodedSnapshot& snapshot);
+
+    // room_audits.cpp: desyncs, and past ticks.
+    void examined(Examination examination);
+    /// When to call `set_time` and take the output, for an audit that waits in vain.
+    [[nodiscard]] std::optional<Time> audit_deadline() const { return desk_.deadline(); }
+    void set_time(Time now) { now_ = std::max(now_, now); }
+    /// Reports every open desync as it stands.
+    void end_audits();
+    /// By default, all that is held. `last` may be later than the last tick.
+    Result<Stretch> stretch(std::optional<Tick> first, std::optional<Tick> last);
 
     // room_match.cpp: what the backend asks for.
     /// Returns the batch's place among those that wait for the next frame.
@@ -167,7 +181,17 @@ private:
     Status accept_messages(Guest& guest, const std::vector<play::NumberedMessage>& messages,
                            Time now);
     Status handle_replica(Guest& guest, const play::Request& request, Time now);
-    Status compare(Guest& guest, const play::HashReport& report);
+    Status take_report(Guest& guest, const play::HashReport& report);
+
+    // room_audits.cpp: hashes that differ.
+    void compare(Guest& guest, const play::HashReport& report);
+    void record_desync(const Guest& guest, const play::DesyncNotice& notice);
+    [[nodiscard]] Result<AuditOrder> order_for(Tick tick) const;
+    [[nodiscard]] std::vector<PeerHash> peers_of(const Guest& desynced,
+                                                 const play::DesyncNotice& notice) const;
+    Status take_audit(Guest& guest, const play::Request& request, Time now);
+    void take_testimony(Guest& guest, const play::Testimony& testimony);
+    void take_audit_output();
 
     // room_stragglers.cpp: clients that do not keep up.
     [[nodiscard]] std::vector<ClientId> awaited_players() const;
@@ -223,6 +247,8 @@ private:
     /// As they were when the match finished.
     std::optional<std::vector<SeatInfo>> final_seats_;
     AuditLog audit_;
+    Journal journal_;
+    AuditDesk desk_;
     BatchQueue batches_;
     MessageQueue messages_;
     Seating seating_;

@@ -16,6 +16,8 @@ struct Capture {
     Tick tick = 0;
     Hash hash = 0;
     std::shared_ptr<const Save> save{};
+    /// What the save does not share with the one before.
+    std::size_t own_bytes = 0;
 
     [[nodiscard]] Moment moment() const { return {epoch, tick}; }
 };

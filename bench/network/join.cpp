@@ -5,11 +5,8 @@
 #include <stdexcept>
 #include <thread>
 
-#include "isostep/backend.hpp"
 #include "isostep/bench/car_yard.hpp"
-#include "isostep/client.hpp"
-#include "isostep/server.hpp"
-#include "program.hpp"
+#include "network.hpp"
 
 namespace isostep::bench {
 namespace {
@@ -19,17 +16,6 @@ using namespace std::chrono_literals;
 constexpr std::uint32_t all_bodies = 5000;
 constexpr std::uint32_t awake_bodies = 1000;
 constexpr Tick settling_ticks = 240;
-
-template <class T>
-T must(Result<T> result) {
-    if (!result.ok()) {
-        throw std::runtime_error(result.status().to_string());
-    }
-    return *std::move(result);
-}
-
-Time now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-double ms_in(Duration time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
 Scene make_scene() {
     Scene scene = car_yard(2, all_bodies - 3);
@@ -74,6 +60,8 @@ private:
     std::jthread thread_;
 };
 
+}  // namespace
+
 std::vector<Row> measure_join(const Options& options) {
     const Server server = must(Server::start(
         {.listen = "127.0.0.1:0", .workers = options.workers, .log_level = LogLevel::error}));
@@ -111,15 +99,4 @@ std::vector<Row> measure_join(const Options& options) {
     return rows;
 }
 
-}  // namespace
 }  // namespace isostep::bench
-
-int main(int argc, char** argv) {
-    using namespace isostep::bench;
-    const std::vector<Measure> measures{{"join",
-                                         "A replica joins 5,000 bodies, of which 1,000 are awake",
-                                         {"--workers", "--rounds"},
-                                         {.rounds = 9},
-                                         measure_join}};
-    return run_program(measures, argc, argv);
-}

@@ -1,0 +1,15 @@
+# Recordings: writing, reading, replaying and comparing them. No libprotobuf, so that a device can
+# replay one.
+find_package(SQLite3 3.36 REQUIRED)
+
+isostep_add_library(recording
+  src/database.cpp
+  src/evidence.cpp
+  src/file_diff.cpp
+  src/playback.cpp
+  src/recording.cpp
+  src/recording_writer.cpp
+  src/replay.cpp
+  src/schema.cpp)
+target_include_directories(isostep_recording PUBLIC include)
+target_link_libraries(isostep_recording PUBLIC isostep::audit PRIVATE isostep::envelope SQLite::SQLite3)

@@ -1,0 +1,157 @@
+#include "schema.hpp"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <set>
+#include <system_error>
+
+#include "isostep/hash.hpp"
+
+namespace isostep::recording {
+namespace {
+
+struct Table {
+    const char* name;
+    const char* columns;
+    const char* key;
+
+    [[nodiscard]] std::string definition() const {
+        return std::string("CREATE TABLE ") + name + " (" + columns +
+               ", checksum INTEGER, PRIMARY KEY (" + key + "))";
+    }
+};
+
+constexpr std::array<Table, 7> tables{{
+    {"worlds", "world INTEGER, id TEXT, build BLOB, finished INTEGER, row_count INTEGER", "world"},
+    {"scenes", "world INTEGER, scene BLOB", "world"},
+    {"assets", "id TEXT, content BLOB", "id"},
+    {"parts", "world INTEGER, part INTEGER, epoch INTEGER, first_tick INTEGER, last_tick INTEGER",
+     "world, part"},
+    {"snapshots",
+     "world INTEGER, part INTEGER, tick INTEGER, hash INTEGER, size_bytes INTEGER, snapshot BLOB",
+     "world, part, tick"},
+    {"frames", "world INTEGER, part INTEGER, tick INTEGER, hash INTEGER, frame BLOB",
+     "world, part, tick"},
+    {"desyncs", "world INTEGER, number INTEGER, report BLOB, transcript BLOB", "world, number"},
+}};
+
+/// Over each integer, and the XXH3 of each text and blob, as 8 little-endian bytes.
+Hash checksum_of(const Row& row, std::size_t columns) {
+    std::string packed;
+    for (std::size_t i = 0; i < columns; ++i) {
+        const Hash bits =
+            row[i].type == Value::Type::integer ? row[i].number : checksum(row[i].bytes);
+        for (unsigned shift = 0; shift < 64; shift += 8) {
+            packed += static_cast<char>(bits >> shift);
+        }
+    }
+    return checksum(packed);
+}
+
+std::uint64_t big_endian(std::string_view bytes) {
+    std::uint64_t number = 0;
+    for (const char byte : bytes) {
+        number = (number << 8U) | static_cast<unsigned char>(byte);
+    }
+    return number;
+}
+
+}  // namespace
+
+void create_tables(Database& database) {
+    database.run("PRAGMA application_id = " + std::to_string(application_id));
+    database.run("PRAGMA user_version = " + std::to_string(format_version));
+    for (const Table& table : tables) {
+        database.run(table.definition());
+    }
+}
+
+std::uint64_t check_tables(Database& database) {
+    if (const std::uint64_t version = database.number("PRAGMA user_version");
+        version != format_version) {
+        throw Failure(Code::failed_precondition,
+                      "has the recording format " + std::to_string(version) +
+                          ", and this build reads " + std::to_string(format_version));
+    }
+    // Nothing of the file's own, such as a view or a trigger, is ever run.
+    std::set<std::string> definitions;
+    database.run("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL", {},
+                 [&](const Row& row) { definitions.emplace(row.at(0).bytes); });
+    for (const Table& table : tables) {
+        if (definitions.erase(table.definition()) == 0) {
+            throw Failure(Code::data_loss, std::string("has been altered: it lacks the table ") +
+                                               table.name + " as a recording has it");
+        }
+    }
+    if (!definitions.empty()) {
+        throw Failure(Code::data_loss, "has been altered: it has more than a recording's tables");
+    }
+    std::uint64_t rows = 0;
+    for (const Table& table : tables) {
+        select(database, table.name, "", {}, [&](const Row& /*row*/) { ++rows; });
+    }
+    return rows;
+}
+
+void put(Database& database, const std::string& table, Row row) {
+    row.emplace_back(checksum_of(row, row.size()));
+    std::string sql = "INSERT OR REPLACE INTO " + table + " VALUES (?";
+    for (std::size_t i = 1; i < row.size(); ++i) {
+        sql += ", ?";
+    }
+    database.run(sql + ")", row);
+}
+
+void select(Database& database, const std::string& table, const std::string& rest,
+            const Row& parameters, const std::function<void(const Row&)>& visit) {
+    database.run("SELECT * FROM " + table + " " + rest, parameters, [&](const Row& row) {
+        if (row.back().number != checksum_of(row, row.size() - 1)) {
+            const bool has_tick = table == "frames" || table == "snapshots";
+            throw Failure(Code::data_loss,
+                          "has been altered: a row of its " + table + " fails its checksum" +
+                              (has_tick ? ", at tick " + std::to_string(row.at(2).number) : ""));
+        }
+        visit(row);
+    });
+}
+
+bool has_journal(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::exists(std::filesystem::path(path) += "-journal", ignored);
+}
+
+// The offsets are those of "Database File Format", section 1.3, in SQLite's documentation.
+FileKind kind_of(const std::filesystem::path& path, bool check_size) {
+    constexpr std::string_view magic("SQLite format 3\0", 16);
+    constexpr std::size_t header_bytes = 100;
+    std::error_code error;
+    const std::uint64_t size = std::filesystem::file_size(path, error);
+    std::ifstream file;
+    if (!error) {
+        file.open(path, std::ios::binary);
+        error = file ? error : std::error_code(errno, std::generic_category());
+    }
+    if (error) {
+        throw Failure(Code::not_found, "cannot be read: " + error.message());
+    }
+    std::string header(header_bytes, '\0');
+    file.read(header.data(), header_bytes);
+    const std::string_view view = header;
+    if (!view.starts_with(magic)) {
+        return size == 0 ? FileKind::empty : FileKind::other;
+    }
+    if (size >= header_bytes && big_endian(view.substr(68, 4)) != application_id) {
+        return FileKind::other_database;
+    }
+    const std::uint64_t page_bytes = big_endian(view.substr(16, 2));
+    const std::uint64_t whole =
+        std::max<std::uint64_t>(page_bytes * big_endian(view.substr(28, 4)), header_bytes);
+    if (check_size && size < whole && !has_journal(path)) {
+        throw Failure(Code::data_loss, "is cut short: it has " + std::to_string(size) +
+                                           " bytes, of at least " + std::to_string(whole));
+    }
+    return FileKind::recording;
+}
+
+}  // namespace isostep::recording
