@@ -13,6 +13,7 @@ isostep_add_library(cli
   src/demo/demo.cpp
   src/demo/match.cpp
   src/demo/screen.cpp
+  src/interruption.cpp
   src/json.cpp
   src/load/bot.cpp
   src/load/load.cpp

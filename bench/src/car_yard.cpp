@@ -29,8 +29,8 @@ BodyDef walled_floor(float half_m) {
                  .type = BodyType::static_body,
                  .shapes = {{Box{{half_m, 1, half_m}}, {0, -1, 0}}}};
     for (const float side : {-half_m, half_m}) {
-        yard.shapes.push_back({Box{{1, 4, half_m}}, {side, 4, 0}});
-        yard.shapes.push_back({Box{{half_m, 4, 1}}, {0, 4, side}});
+        yard.shapes.insert(yard.shapes.end(), {{Box{{1, 4, half_m}}, {side, 4, 0}},
+                                               {Box{{half_m, 4, 1}}, {0, 4, side}}});
     }
     return yard;
 }

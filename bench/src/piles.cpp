@@ -83,12 +83,10 @@ Scene junkyard_scene() {
     scene.assets = {{lattice_rock(), rock}};
     // The ground's origin is 1 m down.
     std::vector<ShapeDef>& yard = scene.bodies.front().shapes;
-    for (const float x : {-50.0F, 50.0F}) {
-        yard.push_back({.geometry = Box{{1, 8, 50}}, .position = {x, 8, 0}});
-    }
-    for (const float z : {-50.0F, 50.0F}) {
-        yard.push_back({.geometry = Box{{50, 8, 1}}, .position = {0, 8, z}});
-    }
+    yard.insert(yard.end(), {{Box{{1, 8, 50}}, {-50, 8, 0}},
+                             {Box{{1, 8, 50}}, {50, 8, 0}},
+                             {Box{{50, 8, 1}}, {0, 8, -50}},
+                             {Box{{50, 8, 1}}, {0, 8, 50}}});
     for (int layer = 0; layer < 24; ++layer) {
         for (int i = 0; i < 21; ++i) {
             for (int j = 0; j < 21; ++j) {

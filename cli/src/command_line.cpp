@@ -134,7 +134,8 @@ void add_replay(CLI::App& program, ReplayFlags& flags, Action& action) {
     add_count(app, "--to", flags.to, Tick{0}, no_limit, "Stop after this tick");
     add_count(app, "--part", flags.part, std::uint64_t{1}, no_limit, "Play only this part (all)");
     add_file(app, "--snapshot", flags.snapshot, "Write the state at which it stops");
-    app.add_flag("--info", flags.info, "Only say what the file holds");
+    app.add_flag("--info", flags.info, "Only say what the file holds")
+        ->excludes("--from", "--to", "--part", "--snapshot");
     app.add_flag("--json", flags.json, "Print one JSON object");
     app.callback([&] { action = [&] { return run_replay(flags); }; });
 }

@@ -2,11 +2,8 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <system_error>
 
-#include "isostep/file_diff.hpp"
 #include "isostep/printable.hpp"
 
 namespace isostep::cli {
@@ -25,21 +22,6 @@ Exit fail_call(const Status& status) {
 
 void warn(const Status& status) {
     std::fputs(("isostep: warning: " + printable(status.to_string()) + "\n").c_str(), stderr);
-}
-
-Status write_file(const std::string& path, std::string_view bytes) {
-    std::error_code error;
-    if (std::filesystem::is_regular_file(path, error) &&
-        std::filesystem::file_size(path, error) > 0 && !is_recording_or_snapshot(path)) {
-        return {Code::already_exists, path,
-                "exists and is no snapshot or recording, so it is left alone"};
-    }
-    std::ofstream file(path, std::ios::binary);
-    file << bytes;
-    file.close();
-    return file ? Status{}
-                : Status{Code::unavailable, path,
-                         "cannot be written: " + std::generic_category().message(errno)};
 }
 
 void flush_output() {

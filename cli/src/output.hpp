@@ -15,9 +15,6 @@ Exit fail(Exit exit, const Status& status);
 Exit fail_call(const Status& status);
 void warn(const Status& status);
 
-/// Replaces an earlier snapshot or recording, but no other file.
-Status write_file(const std::string& path, std::string_view bytes);
-
 /// Sends standard output on its way. Throws `std::system_error` if it cannot be written.
 void flush_output();
 

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "interruption.hpp"
 #include "isostep/bench/benchmark.hpp"
+#include "isostep/files.hpp"
 #include "isostep/printable.hpp"
 #include "isostep/recording_writer.hpp"
 #include "isostep/scene_file.hpp"
@@ -190,7 +192,7 @@ Status write_files(const World& world, std::optional<RecordingWriter>& recording
         recording->add_state(world);
     }
     const Status status = recording ? recording->finish() : Status{};
-    return status.ok() && !flags.snapshot.empty() ? write_file(flags.snapshot, world.snapshot())
+    return status.ok() && !flags.snapshot.empty() ? write_snapshot(flags.snapshot, world.snapshot())
                                                   : status;
 }
 
@@ -215,6 +217,7 @@ Exit run_scene(const RunFlags& flags) {
 
     std::optional<RecordingWriter> recording;
     if (!flags.record.empty()) {
+        catch_interruption();
         Result<RecordingWriter> created = RecordingWriter::create(
             flags.record, {std::filesystem::path(flags.scene).stem().string(),
                            this_build(execution), encode_scene(file->scene())});
@@ -227,7 +230,7 @@ Exit run_scene(const RunFlags& flags) {
     History history;
     history.add(*world, flags);
     const Script script(file->scene());
-    while (world->tick() < flags.ticks && !world->game().finished &&
+    while (world->tick() < flags.ticks && !world->game().finished && !interrupted() &&
            (!recording || recording->status().ok())) {
         if (const Status status =
                 advance(*world, script, recording ? &*recording : nullptr, assets);
@@ -238,6 +241,10 @@ Exit run_scene(const RunFlags& flags) {
     }
     if (const Status status = write_files(*world, recording, flags); !status.ok()) {
         return fail_call(status);
+    }
+    if (interrupted()) {
+        return fail(Exit::failure,
+                    {Code::aborted, "", fmt::format("interrupted after tick {}", world->tick())});
     }
     (flags.json ? print_json : print_text)(*world, history, flags);
     return Exit::success;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "isostep/backend.hpp"
+#include "isostep/files.hpp"
 #include "isostep/printable.hpp"
 #include "isostep/scene_file.hpp"
 #include "json.hpp"
@@ -98,7 +99,7 @@ Status act(const Backend& backend, const WorldsFlags& flags) {
             return backend.destroy_world(flags.world);
         case WorldsAction::download: {
             const Result<std::string> file = backend.recording(flags.world);
-            return file.ok() ? write_file(flags.file, *file) : file.status();
+            return file.ok() ? write_recording(flags.file, *file) : file.status();
         }
         case WorldsAction::list:
             break;

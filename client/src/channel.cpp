@@ -3,11 +3,26 @@
 #include <grpcpp/create_channel.h>
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 
 #include "isostep/session.hpp"
 
 namespace isostep {
+
+// gRPC would take port 443 for none, and the low 16 bits of one that is too large.
+Status check_address(const std::string& address) {
+    const std::size_t colon = address.rfind(':');
+    const char* const end = address.data() + address.size();
+    std::uint16_t port = 0;
+    const bool has_port = colon != std::string::npos && colon != 0 &&
+                          std::from_chars(address.data() + colon + 1, end, port).ptr == end &&
+                          port != 0;
+    if (has_port || address.starts_with("unix:") || address.starts_with("unix-abstract:")) {
+        return {};
+    }
+    return {Code::invalid_argument, "address", "must be HOST:PORT with a port from 1 to 65535"};
+}
 
 std::shared_ptr<grpc::Channel> open_channel(const std::string& address,
                                             std::size_t max_message_bytes) {
@@ -22,10 +37,16 @@ std::shared_ptr<grpc::Channel> open_channel(const std::string& address,
     arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 15'000);
     arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
     arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-    return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+    // Without credentials, gRPC makes a channel that never connects.
+    return grpc::CreateCustomChannel(
+        address, check_address(address).ok() ? grpc::InsecureChannelCredentials() : nullptr,
+        arguments);
 }
 
 Status to_status(const grpc::Status& status, const std::string& address) {
+    if (Status refusal = check_address(address); !refusal.ok()) {
+        return refusal;
+    }
     switch (status.error_code()) {
         case grpc::OK:
             return {};

@@ -12,7 +12,11 @@
 
 namespace isostep {
 
-/// A connection of its own, without TLS. It connects on its first call.
+/// HOST:PORT, or a Unix socket as gRPC names it.
+Status check_address(const std::string& address);
+
+/// A connection of its own, without TLS. It connects on its first call. With a bad address, every
+/// call fails.
 std::shared_ptr<grpc::Channel> open_channel(const std::string& address,
                                             std::size_t max_message_bytes);
 

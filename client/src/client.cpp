@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "channel.hpp"
 #include "connection.hpp"
 #include "isostep/compression.hpp"
 #include "isostep/sealed_channel.hpp"
@@ -36,8 +37,8 @@ void fill_in(SessionOptions& options, const ConnectionOptions& connection) {
 
 Result<Client> Client::join(const std::string& address, SessionOptions options,
                             const ConnectionOptions& connection) {
-    if (address.empty()) {
-        return Status{Code::invalid_argument, "address", "is required, as HOST:PORT"};
+    if (Status status = check_address(address); !status.ok()) {
+        return status;
     }
     if (const Status status = check(connection.simulated_link); !status.ok()) {
         return status.within("simulated_link");

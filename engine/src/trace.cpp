@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "simulation.hpp"
 #include "state/hash_tree.hpp"
@@ -26,9 +27,8 @@ void Simulation::trace(TickPhase phase) {
 TickTrace trace_tick(World& world, const Frame& frame) {
     std::optional<std::vector<Hash>>& hashes = WorldAccess::simulation(world).phase_hashes;
     hashes.emplace();
-    TickTrace trace{world.advance(frame), *std::move(hashes)};
-    hashes.reset();
-    return trace;
+    Result<TickResult> result = world.advance(frame);
+    return {std::move(result), *std::exchange(hashes, std::nullopt)};
 }
 
 std::optional<TickPhase> first_differing_phase(const std::vector<Hash>& first,

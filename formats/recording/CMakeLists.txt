@@ -6,6 +6,8 @@ isostep_add_library(recording
   src/database.cpp
   src/evidence.cpp
   src/file_diff.cpp
+  src/file_kind.cpp
+  src/files.cpp
   src/playback.cpp
   src/recording.cpp
   src/recording_writer.cpp

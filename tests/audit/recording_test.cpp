@@ -1,12 +1,14 @@
 // Recordings: replaying, seeking and comparing them, their evidence, and files that are damaged.
 #include <gmock/gmock.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 #include <fstream>
 #include <random>
 
 #include "audit/hearing.hpp"
 #include "isostep/file_diff.hpp"
+#include "isostep/files.hpp"
 #include "isostep/host/recordings.hpp"
 #include "isostep/recording_writer.hpp"
 #include "isostep/replay.hpp"
@@ -152,7 +154,72 @@ TEST_F(Recordings, AreWrittenOnWhileSomeoneReadsThem) {
 TEST_F(Recordings, NeverReplaceAnotherKindOfFile) {
     const std::string scene = folder.write("scene.json", "{}");
     EXPECT_EQ(RecordingWriter::create(scene, {}).status().code, Code::already_exists);
+    EXPECT_EQ(write_snapshot(scene, World().snapshot()).code, Code::already_exists);
     EXPECT_EQ(bytes_of(scene), "{}");
+
+    const std::string snapshot = folder.write("snapshot", World().snapshot());
+    const Path recording = record("a");
+    const std::string recorded = bytes_of(recording);
+    EXPECT_EQ(write_recording(snapshot, recorded).code, Code::already_exists);
+    EXPECT_EQ(write_snapshot(recording, World().snapshot()).code, Code::already_exists);
+    EXPECT_EQ(bytes_of(recording), recorded);
+    EXPECT_THAT(Recording::open(snapshot).status().message, HasSubstr("is a snapshot"));
+
+    const Path pipe = folder.path() / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    EXPECT_THAT(RecordingWriter::create(pipe, {}).status().message, HasSubstr("regular file"));
+    EXPECT_THAT(diff_files(pipe, recording).status().message, HasSubstr("regular file"));
+    EXPECT_TRUE(std::filesystem::is_fifo(pipe));
+}
+
+TEST_F(Recordings, NeverReplaceEvidenceOrOneThatIsBeingWritten) {
+    const std::string other = bytes_of(record("other"));
+    const Path path = folder.path() / "live";
+    RecordingWriter writer = *RecordingWriter::create(path, {});
+    writer.start(1, World());
+    EXPECT_THAT(RecordingWriter::create(path, {}).status().message, HasSubstr("still being"));
+    EXPECT_THAT(write_recording(path, other).message, HasSubstr("still being"));
+    writer.add_desync({}, "");
+    ASSERT_TRUE(writer.finish().ok());
+    EXPECT_THAT(RecordingWriter::create(path, {}).status().message, HasSubstr("evidence"));
+    EXPECT_THAT(write_recording(path, other).message, HasSubstr("evidence"));
+    EXPECT_TRUE(write_recording(path, bytes_of(path)).ok());
+}
+
+TEST_F(Recordings, KeepTheLinksAndPermissionsOfOneThatTheyReplace) {
+    namespace fs = std::filesystem;
+    const Path target = record("target");
+    const std::string first = bytes_of(target);
+    const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write;
+    fs::permissions(target, mode);
+    fs::create_symlink(target, folder.path() / "link");
+    const Path link = record("link", {});
+    EXPECT_EQ(replay(*Recording::open(target))->hash, hashes.back());
+    ASSERT_TRUE(write_recording(link, first).ok());
+    EXPECT_EQ(bytes_of(target), first);
+    EXPECT_TRUE(fs::is_symlink(link));
+    EXPECT_EQ(fs::status(target).permissions(), mode);
+}
+
+TEST_F(Recordings, SayWhichPartsAndTicksCannotBeReplayed) {
+    const Recording recording = *Recording::open(record("a"));
+    EXPECT_THAT(replay(recording, {.part = 2}).status().message, HasSubstr("has no part 2"));
+    EXPECT_EQ(replay(recording, {.from = 9, .to = 8}).status().field, "from");
+}
+
+TEST_F(Recordings, BlameAnAssetOnlyIfBothHaveOne) {
+    const auto with = [&](const char* name, const Geometry& geometry) {
+        return record(name, {.bodies = {{.shapes = {{geometry}}}}});
+    };
+    const auto hull = [](float size) {
+        return Hull{{{0, 0, 0}, {size, 0, 0}, {0, size, 0}, {0, 0, size}}};
+    };
+    const auto cause = [](const Path& a, const Path& b) {
+        return diff_files(a, b)->divergence.value().diagnosis.cause;
+    };
+    const Path small = with("small", hull(1));
+    EXPECT_EQ(cause(small, with("large", hull(2))), Cause::asset);
+    EXPECT_EQ(cause(small, with("ball", Sphere{1})), Cause::undecided);
 }
 
 TEST_F(Recordings, DifferAtTheFirstTickWhoseFramesDo) {

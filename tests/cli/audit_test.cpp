@@ -25,6 +25,11 @@ json json_of(std::vector<std::string> arguments, int status = 0) {
     return json::parse(outcome.out);
 }
 
+void await_size(const std::string& path) {
+    for (std::error_code absent; std::filesystem::file_size(path, absent) < 100'000 || absent;) {
+    }
+}
+
 class Commands : public ::testing::Test {
 protected:
     [[nodiscard]] std::string file(const char* name) const {
@@ -72,15 +77,29 @@ TEST_F(Commands, RunRecordsWhatReplayVerifiesAndDiffCompares) {
 
 TEST_F(Commands, ARecordingWhoseWriterWasKilledStillReplays) {
     Process run({ISOSTEP_PROGRAM, "run", ball, "--ticks", "1000000000", "--record", file("a")});
-    for (std::error_code absent;
-         std::filesystem::file_size(file("a"), absent) < 100'000 || absent;) {
-    }
+    await_size(file("a"));
     run.signal(SIGKILL);
     run.finish();
     const json replayed = json_of({"replay", file("a")});
     EXPECT_GT(replayed.at("tick"), 0);
     EXPECT_EQ(replayed.at("hash"),
               json_of({"run", ball, "--ticks", replayed.at("tick").dump()}).at("hash"));
+}
+
+TEST_F(Commands, AnInterruptedRunFinishesItsRecording) {
+    Process run({ISOSTEP_PROGRAM, "run", ball, "--ticks", "1000000000", "--record", file("a")});
+    await_size(file("a"));
+    run.signal(SIGTERM);
+    EXPECT_EQ(run.finish().status, 3);
+    EXPECT_EQ(json_of({"replay", file("a"), "--info"}).at("whole"), true);
+}
+
+TEST_F(Live, APortThatIsTooLargeIsNotTakenForTheServers) {
+    const int port = std::stoi(server.address.substr(server.address.rfind(':') + 1));
+    const Outcome outcome =
+        run_isostep({"worlds", "--server", "127.0.0.1:" + std::to_string(port + 65536)});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("a port from 1 to 65535"));
 }
 
 TEST_F(Commands, CheckEndsOnTheHashOfAPlainRun) {
@@ -117,6 +136,9 @@ TEST_F(Live, AReportOutlastsItsWorldAndItsEvidenceReproducesIt) {
     const json replayed = json_of({"replay", file("evidence")}, 1);
     EXPECT_EQ(replayed.at("agrees_with"), "server");
     EXPECT_EQ(replayed.at("reproduced"), true);
+    EXPECT_EQ(json_of({"replay", file("evidence"), "--snapshot", file("state")}, 1), replayed);
+    EXPECT_EQ(run_isostep({"diff", file("evidence"), file("state")}).status, 0);
+    EXPECT_EQ(run_isostep({"replay", file("evidence"), "--to", "20"}).status, 2);
 }
 
 TEST_F(Live, AClientThatFusesMultiplyAndAddIsFoundInTheSolver) {

@@ -8,6 +8,7 @@
 #include "audit/groups.hpp"
 #include "audit/report_text.hpp"
 #include "isostep/backend.hpp"
+#include "isostep/files.hpp"
 #include "isostep/printable.hpp"
 #include "json.hpp"
 #include "subcommands.hpp"
@@ -77,7 +78,8 @@ Exit explain(const Backend& backend, const AuditFlags& flags) {
     }
     if (!flags.evidence.empty()) {
         const Result<std::string> file = backend.evidence(flags.number);
-        if (const Status status = file.ok() ? write_file(flags.evidence, *file) : file.status();
+        if (const Status status =
+                file.ok() ? write_recording(flags.evidence, *file) : file.status();
             !status.ok()) {
             return fail_call(status);
         }

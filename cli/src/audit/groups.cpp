@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace isostep::cli {
 namespace {
@@ -30,8 +31,8 @@ std::vector<Share> shares_of(const Counts& counts) {
     for (const auto& [label, times] : counts) {
         shares.push_back({label.first, label.second, times});
     }
-    std::ranges::stable_sort(shares, [](const Share& a, const Share& b) {
-        return a.name != b.name ? a.name < b.name : a.count > b.count;
+    std::ranges::sort(shares, [](const Share& a, const Share& b) {
+        return std::tie(a.name, b.count, a.value) < std::tie(b.name, a.count, b.value);
     });
     return shares;
 }
@@ -62,7 +63,9 @@ std::vector<Group> group(const std::vector<DesyncReport>& reports) {
         groups.push_back({cause, tally.count, tally.worlds.size(), shares_of(tally.labels),
                           shares_of(tally.builds)});
     }
-    std::ranges::stable_sort(groups, std::greater(), &Group::count);
+    std::ranges::sort(groups, [](const Group& a, const Group& b) {
+        return std::tie(b.count, a.cause) < std::tie(a.count, b.cause);
+    });
     return groups;
 }
 

@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "audit/report_text.hpp"
+#include "isostep/files.hpp"
 #include "isostep/printable.hpp"
 #include "json.hpp"
 #include "subcommands.hpp"
@@ -134,7 +135,13 @@ Exit run_replay(const ReplayFlags& flags) {
     }
     ThreadPool pool(flags.workers);
     const Execution execution{.tasks = &pool, .simd = flags.simd, .rules = flags.rules};
-    if (recording->info().desync && !flags.to && flags.snapshot.empty()) {
+    const bool is_evidence = recording->info().desync.has_value();
+    if (is_evidence && (flags.from || flags.to || flags.part)) {
+        return fail(Exit::bad_input,
+                    {Code::invalid_argument, flags.file,
+                     "is the evidence of one tick, so --from, --to and --part do not apply"});
+    }
+    if (is_evidence && flags.snapshot.empty()) {
         return replay_evidence(*recording, execution, flags.json);
     }
     const Result<Replayed> replayed = [&] {
@@ -150,9 +157,12 @@ Exit run_replay(const ReplayFlags& flags) {
     }
     if (const Status status = flags.snapshot.empty()
                                   ? Status{}
-                                  : write_file(flags.snapshot, replayed->state.snapshot());
+                                  : write_snapshot(flags.snapshot, replayed->state.snapshot());
         !status.ok()) {
         return fail_call(status);
+    }
+    if (is_evidence) {
+        return replay_evidence(*recording, execution, flags.json);
     }
     print_result(*replayed, flags.json);
     return replayed->divergence ? Exit::divergence : Exit::success;

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <deque>
 #include <future>
 #include <random>
 #include <thread>
 
+#include "interruption.hpp"
 #include "isostep/backend.hpp"
 #include "isostep/bench/car_yard.hpp"
 #include "load/bot.hpp"
@@ -26,9 +26,6 @@ constexpr std::uint32_t light_bots_per_thread = 32;
 constexpr auto warm_up = 1s;
 
 enum class Stage : std::uint8_t { warming_up, measuring, over };
-
-/// Set by SIGINT and SIGTERM, so that the worlds are destroyed all the same.
-std::atomic<bool> interrupted = false;  // NOLINT(*-avoid-non-const-global-variables)
 
 class Load {
 public:
@@ -135,7 +132,7 @@ Result<Tally> Load::play(std::uint32_t first, std::uint32_t count) {
 /// Takes the bots through the stages, unless one gives up.
 Status Load::conduct() {
     const auto wait_while = [this](const auto& holds) {
-        while (stage_ != Stage::over && !interrupted && holds()) {
+        while (stage_ != Stage::over && !interrupted() && holds()) {
             std::this_thread::sleep_for(2ms);
         }
     };
@@ -155,7 +152,7 @@ Status Load::conduct() {
     Stage expected = Stage::warming_up;
     stage_.compare_exchange_strong(expected, Stage::measuring);
     wait_for(flags_.seconds * 1s);
-    return interrupted ? Status{Code::aborted, "", "interrupted"} : Status{};
+    return interrupted() ? Status{Code::aborted, "", "interrupted"} : Status{};
 }
 
 Result<Tally> Load::run() {
@@ -211,15 +208,10 @@ void print(const Tally& tally, const LoadFlags& flags) {
 }  // namespace
 
 Exit run_load(const LoadFlags& flags) {
-    if (flags.server.find(':') == std::string::npos) {
-        return fail(Exit::bad_input, {Code::invalid_argument, "--server", "must be HOST:PORT"});
-    }
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int /*unused*/) { interrupted = true; });
-    }
+    catch_interruption();  // So that the worlds are destroyed all the same.
     const Result<Tally> tally = Load(flags).run();
     if (!tally.ok()) {
-        return fail(Exit::failure, tally.status());
+        return fail_call(tally.status());
     }
     print(*tally, flags);
     return tally->desyncs > 0 ? Exit::divergence : Exit::success;

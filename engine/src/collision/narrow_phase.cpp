@@ -158,8 +158,8 @@ void update_batch(Simulation& simulation, std::vector<Entity>& entities, std::ui
         parted.push_back_if(!near, index);
         moved.push_back_if((stirred & (near ? 1U : 0U)) != 0, index);
     }
-    for (std::size_t i = 0; i < parted.size(); ++i) {
-        gone.push_back(parted[i]);
+    for (const std::uint32_t index : parted) {
+        gone.push_back(index);
     }
 
     constexpr std::size_t ahead = 2;

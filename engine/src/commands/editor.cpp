@@ -100,13 +100,14 @@ public:
 
     void operator()(const SeatDef& def) {
         const SeatId id = take_id(state_.header.next_seat_id);
-        state_.seats.insert(place_of_key(state_.seats, id), {.id = id,
-                                                             .body_id = def.body_id,
-                                                             .controller = def.controller,
-                                                             .spawn = def.spawn,
-                                                             .player_id = def.player_id,
-                                                             .data = def.data,
-                                                             .reserved = !def.player_id.empty()});
+        SeatState& seat = *state_.seats.emplace(place_of_key(state_.seats, id));
+        seat.id = id;
+        seat.body_id = def.body_id;
+        seat.controller = def.controller;
+        seat.spawn = def.spawn;
+        seat.player_id = def.player_id;
+        seat.data = def.data;
+        seat.reserved = !def.player_id.empty();
     }
 
     void operator()(const ChangeSeat& command) {

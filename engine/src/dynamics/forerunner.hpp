@@ -14,7 +14,8 @@ public:
     Forerunner(const Simulation& simulation, const Group& group)
         : state_(simulation.state),
           lanes_(std::span(simulation.schedule.lanes)
-                     .subspan(group.first_lane, group.bundle_count() * simulation.kernels->width)),
+                     .subspan(group.first_lane,
+                              std::size_t{group.bundle_count()} * simulation.kernels->width)),
           bodies_(
               std::span(simulation.schedule.bodies).subspan(group.first_body, group.body_count)),
           leads_(simulation.leads) {}

@@ -1,6 +1,7 @@
 // Which entities of two states differ, and what to call them.
 #include <algorithm>
 #include <list>
+#include <map>
 
 #include "inventory/leaf_diff.hpp"
 #include "inventory/sections.hpp"
@@ -111,8 +112,9 @@ Difference difference_of(Section section, const EntityKey& key, const Inventory&
         case Section::header:
             return of_other("the world");
         case Section::bodies:
-        case Section::names:
             return of_body(body);
+        case Section::names:
+            return of_body("the name of " + body);
         case Section::shapes:
             return of_body(shape);
         case Section::seats:
@@ -145,7 +147,7 @@ Result<std::vector<Difference>> diff_records(Section section, std::span<const st
     if (!ours.ok() || !theirs.ok()) {
         return ours.ok() ? theirs.status() : ours.status();
     }
-    std::vector<std::pair<EntityKey, std::vector<Difference>>> found;
+    std::multimap<EntityKey, std::vector<Difference>> found;
     // Takes out each two that differ in no more than so many fields.
     const auto pair_off = [&](bool same_key, std::size_t most_fields) {
         ours->remove_if([&](const Entity& own) {
@@ -156,7 +158,7 @@ Result<std::vector<Difference>> diff_records(Section section, std::span<const st
                 std::vector<Difference> fields =
                     diff_leaves(own.leaves, other->leaves, difference_of(section, own.key, names));
                 if (fields.size() <= most_fields) {
-                    found.emplace_back(own.key, std::move(fields));
+                    found.emplace(own.key, std::move(fields));
                     theirs->erase(other);
                     return true;
                 }
@@ -174,14 +176,12 @@ Result<std::vector<Difference>> diff_records(Section section, std::span<const st
         for (const Entity& entity : lone) {
             Difference difference = difference_of(section, entity.key, names);
             difference.*side = FieldValue{"present"};
-            found.emplace_back(entity.key, std::vector<Difference>{difference});
+            found.emplace(entity.key, std::vector<Difference>{difference});
         }
     };
     add_lone(*ours, &Difference::first);
     add_lone(*theirs, &Difference::second);
 
-    std::stable_sort(found.begin(), found.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
     std::vector<Difference> all;
     for (const auto& [key, fields] : found) {
         all.insert(all.end(), fields.begin(), fields.end());

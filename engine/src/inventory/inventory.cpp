@@ -39,8 +39,8 @@ struct Index {
     }
 
     void sort_by(const std::vector<EntityKey>& unsorted) {
-        std::stable_sort(places.begin(), places.end(), [&](std::uint32_t a, std::uint32_t b) {
-            return unsorted[a] < unsorted[b];
+        std::sort(places.begin(), places.end(), [&](std::uint32_t a, std::uint32_t b) {
+            return unsorted[a] != unsorted[b] ? unsorted[a] < unsorted[b] : a < b;
         });
         for (const std::uint32_t place : places) {
             keys.push_back(unsorted[place]);

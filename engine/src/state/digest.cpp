@@ -121,7 +121,9 @@ Hash digest(const GameState& game) {
                             game.finished ? 1U : 0U, checksum(game.result)},
         Section::game);
 }
-static_assert(field_list<GameState>.size == 4 && field_list<RulesId>.size == 2, "hash each field");
+static_assert(decltype(field_list<GameState>)::size == 4 &&
+                  decltype(field_list<RulesId>)::size == 2,
+              "hash each field");
 
 Hash digest(const JointDef& joint) { return pack_and_hash(joint, Section::joints); }
 Hash digest(const OverlapRecord& overlap) { return pack_and_hash(overlap, Section::overlaps); }

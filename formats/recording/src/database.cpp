@@ -64,6 +64,11 @@ void Database::check(int result) const {
     if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR) {
         throw Failure(Code::data_loss, "is damaged: " + message);
     }
+    if (sqlite3_extended_errcode(connection_.get()) == SQLITE_READONLY_ROLLBACK) {
+        throw Failure(Code::unavailable,
+                      "was cut off by a crash, and is read-only: copy it and its -journal to a "
+                      "writable folder");
+    }
     const int number = sqlite3_system_errno(connection_.get());
     const bool is_of_system = number != 0 && (result == SQLITE_CANTOPEN || result == SQLITE_IOERR);
     throw Failure(Code::unavailable, is_of_system
@@ -108,11 +113,12 @@ std::uint64_t Database::number(const std::string& sql) {
     return found;
 }
 
-void Database::try_commit() {
+bool Database::try_run(const char* sql) {
     sqlite3_busy_timeout(connection_.get(), 0);
-    const int result = sqlite3_exec(connection_.get(), "COMMIT; BEGIN", nullptr, nullptr, nullptr);
+    const int result = sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr);
     sqlite3_busy_timeout(connection_.get(), busy_timeout_ms);
     check(result == SQLITE_BUSY ? SQLITE_OK : result);
+    return result != SQLITE_BUSY;
 }
 
 std::string Database::bytes() const {

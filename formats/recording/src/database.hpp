@@ -68,8 +68,8 @@ public:
              const std::function<void(const Row&)>& visit = {});
     /// The first column of the last row, or 0.
     std::uint64_t number(const std::string& sql);
-    /// Commits and begins anew, unless that would have to wait for a reader.
-    void try_commit();
+    /// Runs a statement without rows, unless that would have to wait for another connection.
+    [[nodiscard]] bool try_run(const char* sql);
     /// As its file would be.
     [[nodiscard]] std::string bytes() const;
 

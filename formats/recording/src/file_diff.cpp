@@ -1,12 +1,12 @@
 #include "isostep/file_diff.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <iterator>
 #include <utility>
 
+#include "database.hpp"
+#include "file_kind.hpp"
 #include "isostep/replay.hpp"
-#include "schema.hpp"
 
 namespace isostep {
 namespace {
@@ -80,13 +80,7 @@ private:
         if (recording::kind_of(path) == recording::FileKind::empty) {
             throw Failure(Code::data_loss, "is empty");
         }
-        if (std::filesystem::file_size(path) > recording::max_snapshot_bytes) {
-            throw Failure(Code::resource_exhausted,
-                          "is no recording, and a snapshot has at most 2 GiB");
-        }
-        std::ifstream file(path, std::ios::binary);
-        Result<Inventory> state =
-            Inventory::of_snapshot(std::string(std::istreambuf_iterator<char>(file), {}));
+        Result<Inventory> state = recording::read_snapshot(path);
         if (!state.ok()) {
             throw Failure(state.status().code,
                           "is no recording, and as a " + state.status().to_string());
@@ -96,6 +90,11 @@ private:
 
     std::optional<Recording> recording_;
 };
+
+/// A shape that has none has an id of zeros.
+bool names_asset(const std::optional<FieldValue>& id) {
+    return id && id->text.find_first_not_of('0') != std::string::npos;
+}
 
 /// A part of each, and a tick that both have.
 struct Place {
@@ -142,13 +141,22 @@ private:
         Diagnosis of_frames;
         if (!ours.frame.empty() && !theirs.frame.empty()) {
             compare_frames(ours, theirs, of_frames);
+        } else if (place.first.last_tick != place.second.last_tick && first_.snapshot &&
+                   second_.snapshot) {
+            of_frames.findings.push_back(
+                "The first is of tick " + std::to_string(place.first.last_tick) +
+                ", and the second of tick " + std::to_string(place.second.last_tick) + ".");
+        } else if (!first_.snapshot && !second_.snapshot) {
+            of_frames.findings.emplace_back("They differ from the first tick that both have.");
         }
         compare_states(place, diagnosis);
         diagnosis.add(of_frames.differences);
         diagnosis.findings.insert(diagnosis.findings.begin(), of_frames.findings.begin(),
                                   of_frames.findings.end());
         diagnosis.cause = of_frames.cause;
-        const auto is_of_asset = [](const Difference& each) { return each.field == "asset_id"; };
+        const auto is_of_asset = [](const Difference& each) {
+            return each.field == "asset_id" && names_asset(each.first) && names_asset(each.second);
+        };
         if (of_frames.cause != Cause::frames && first_.version != second_.version) {
             diagnosis.cause = Cause::version;
             diagnosis.findings.push_back("The first is of simulation version " +
@@ -228,10 +236,6 @@ std::string ticks_of(const Side& side) {
 }
 
 }  // namespace
-
-bool is_recording_or_snapshot(const std::filesystem::path& path) {
-    return kind_or_other(path) == recording::FileKind::recording || Side::open(path).ok();
-}
 
 Result<FileDiff> diff_files(const std::filesystem::path& first, const std::filesystem::path& second,
                             const Execution& execution) {

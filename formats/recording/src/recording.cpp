@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "file_kind.hpp"
 #include "isostep/compression.hpp"
 #include "isostep/wire.hpp"
 #include "schema.hpp"
@@ -46,6 +47,21 @@ RecordingPart read_part(Database& database, const Row& row) {
     return part;
 }
 
+void require_recording(const std::filesystem::path& path) {
+    switch (recording::kind_of(path)) {
+        case FileKind::recording:
+            return;
+        case FileKind::empty:
+            throw Failure(Code::data_loss, "is empty, and so no recording");
+        case FileKind::other_database:
+            throw Failure(Code::data_loss, "is a SQLite database, but no recording");
+        case FileKind::other:
+            throw Failure(Code::data_loss, recording::read_snapshot(path).ok()
+                                               ? "is a snapshot, and no recording"
+                                               : "is no recording");
+    }
+}
+
 }  // namespace
 
 struct Recording::File {
@@ -58,13 +74,7 @@ Tick RecordingPart::snapshot_before(Tick tick) const {
 
 Result<Recording> Recording::open(const std::filesystem::path& path) {
     return recording::guarded(path.string(), [&]() -> Result<Recording> {
-        if (const FileKind kind = recording::kind_of(path); kind != FileKind::recording) {
-            throw Failure(Code::data_loss,
-                          kind == FileKind::other_database
-                              ? "is a SQLite database, but no recording"
-                              : std::string(kind == FileKind::empty ? "is empty, and so " : "is ") +
-                                    "no recording");
-        }
+        require_recording(path);
         Recording opened;
         opened.name_ = path.string();
         // Only a connection that may write can undo a commit that a crash has cut off.

@@ -1,9 +1,12 @@
 #include "isostep/recording_writer.hpp"
 
+#include <cerrno>
+#include <fstream>
 #include <set>
 #include <system_error>
 #include <utility>
 
+#include "file_kind.hpp"
 #include "isostep/compression.hpp"
 #include "isostep/wire.hpp"
 #include "schema.hpp"
@@ -23,7 +26,7 @@ public:
             // A crash of the program leaves the file whole all the same, and no tick waits for the
             // disk.
             database.run("PRAGMA synchronous = OFF");
-            database.run("BEGIN");
+            begin();
             recording::create_tables(database);
             if (!options.scene.empty()) {
                 add_row("scenes", {the_world, options.scene});
@@ -68,7 +71,10 @@ public:
     void commit() {
         store_part();
         store_world(false);
-        database.try_commit();
+        // If a reader is in the way, the next commit takes these rows too.
+        if (database.try_run("COMMIT")) {
+            begin();
+        }
     }
 
     const RecordingOptions options;
@@ -86,6 +92,9 @@ public:
     std::optional<Tick> snapshot_tick;
 
 private:
+    /// The lock tells others that the file has a writer.
+    void begin() { database.run("BEGIN IMMEDIATE"); }
+
     std::string name_;
 };
 
@@ -107,14 +116,15 @@ Result<RecordingWriter> RecordingWriter::create(const std::filesystem::path& pat
     return recording::guarded(path.string(), [&]() -> Result<RecordingWriter> {
         std::error_code error;
         if (std::filesystem::exists(path, error)) {
-            const recording::FileKind kind = recording::kind_of(path, false);
-            if (kind != recording::FileKind::recording && kind != recording::FileKind::empty) {
-                throw Failure(Code::already_exists,
-                              "exists and is no recording, so it is left alone");
-            }
-            if (!std::filesystem::remove(path, error)) {
-                throw Failure(Code::unavailable, "cannot be replaced: " + error.message());
-            }
+            recording::require_spare_recording(path);
+            // In place, so that it keeps its links, owner and permissions.
+            std::filesystem::resize_file(path, 0, error);
+        } else if (!std::ofstream(path, std::ios::app)) {
+            // SQLite would tell why its second try, to read, failed.
+            error = {errno, std::generic_category()};
+        }
+        if (error) {
+            throw Failure(Code::unavailable, "cannot be written: " + error.message());
         }
         RecordingWriter writer(std::make_unique<Parts>(
             path.string(), Database(path, Database::Access::create), std::move(options)));

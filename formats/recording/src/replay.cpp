@@ -16,6 +16,14 @@ struct Leg {
 };
 
 Result<std::vector<Leg>> legs_of(const Recording& recording, const ReplayOptions& options) {
+    if (const std::size_t parts = recording.info().parts.size(); options.part > parts) {
+        return Status{Code::out_of_range, recording.name(),
+                      "has no part " + std::to_string(options.part.value_or(0)) + "; its last is " +
+                          std::to_string(parts)};
+    }
+    if (options.to && options.from > options.to) {
+        return Status{Code::invalid_argument, "from", "must not be after to"};
+    }
     std::vector<Leg> legs;
     std::string held;
     for (const RecordingPart& part : recording.info().parts) {

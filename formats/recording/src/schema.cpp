@@ -1,10 +1,7 @@
 #include "schema.hpp"
 
 #include <array>
-#include <cerrno>
-#include <fstream>
 #include <set>
-#include <system_error>
 
 #include "isostep/hash.hpp"
 
@@ -47,14 +44,6 @@ Hash checksum_of(const Row& row, std::size_t columns) {
         }
     }
     return checksum(packed);
-}
-
-std::uint64_t big_endian(std::string_view bytes) {
-    std::uint64_t number = 0;
-    for (const char byte : bytes) {
-        number = (number << 8U) | static_cast<unsigned char>(byte);
-    }
-    return number;
 }
 
 }  // namespace
@@ -114,44 +103,6 @@ void select(Database& database, const std::string& table, const std::string& res
         }
         visit(row);
     });
-}
-
-bool has_journal(const std::filesystem::path& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(std::filesystem::path(path) += "-journal", ignored);
-}
-
-// The offsets are those of "Database File Format", section 1.3, in SQLite's documentation.
-FileKind kind_of(const std::filesystem::path& path, bool check_size) {
-    constexpr std::string_view magic("SQLite format 3\0", 16);
-    constexpr std::size_t header_bytes = 100;
-    std::error_code error;
-    const std::uint64_t size = std::filesystem::file_size(path, error);
-    std::ifstream file;
-    if (!error) {
-        file.open(path, std::ios::binary);
-        error = file ? error : std::error_code(errno, std::generic_category());
-    }
-    if (error) {
-        throw Failure(Code::not_found, "cannot be read: " + error.message());
-    }
-    std::string header(header_bytes, '\0');
-    file.read(header.data(), header_bytes);
-    const std::string_view view = header;
-    if (!view.starts_with(magic)) {
-        return size == 0 ? FileKind::empty : FileKind::other;
-    }
-    if (size >= header_bytes && big_endian(view.substr(68, 4)) != application_id) {
-        return FileKind::other_database;
-    }
-    const std::uint64_t page_bytes = big_endian(view.substr(16, 2));
-    const std::uint64_t whole =
-        std::max<std::uint64_t>(page_bytes * big_endian(view.substr(28, 4)), header_bytes);
-    if (check_size && size < whole && !has_journal(path)) {
-        throw Failure(Code::data_loss, "is cut short: it has " + std::to_string(size) +
-                                           " bytes, of at least " + std::to_string(whole));
-    }
-    return FileKind::recording;
 }
 
 }  // namespace isostep::recording

@@ -24,11 +24,4 @@ void put(Database& database, const std::string& table, Row row);
 void select(Database& database, const std::string& table, const std::string& rest,
             const Row& parameters, const std::function<void(const Row&)>& visit);
 
-enum class FileKind : std::uint8_t { empty, recording, other_database, other };
-
-/// By its first bytes. Throws if it cannot be read, or is a recording that is cut short.
-FileKind kind_of(const std::filesystem::path& path, bool check_size = true);
-/// Whether a crash has left SQLite's journal beside it.
-bool has_journal(const std::filesystem::path& path);
-
 }  // namespace isostep::recording

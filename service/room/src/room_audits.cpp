@@ -91,8 +91,10 @@ std::vector<PeerHash> Room::peers_of(const Guest& desynced,
             peer.hash = to_hex(notice.server_hash);
         }
     }
-    std::stable_partition(peers.begin(), peers.end(),
-                          [](const PeerHash& peer) { return peer.seat_id != 0; });
+    // Players before spectators, so that the limit cuts those off first.
+    std::ranges::sort(peers, {}, [](const PeerHash& peer) {
+        return std::pair(peer.seat_id == 0, peer.client_id);
+    });
     peers.resize(std::min(peers.size(), max_peers));
     return peers;
 }

@@ -22,7 +22,4 @@ struct FileDiff {
 Result<FileDiff> diff_files(const std::filesystem::path& first, const std::filesystem::path& second,
                             const Execution& execution = {});
 
-/// Whether `diff_files` would take it for one. A recording may still be damaged.
-bool is_recording_or_snapshot(const std::filesystem::path& path);
-
 }  // namespace isostep

@@ -27,7 +27,7 @@ class RecordingWriter final : public Recorder {
 public:
     static constexpr Tick ticks_per_commit = 64;
 
-    /// Replaces an earlier recording, but no other file.
+    /// Replaces an earlier recording, unless that is evidence or is still being written.
     static Result<RecordingWriter> create(const std::filesystem::path& path,
                                           RecordingOptions options);
     /// For `finish_in_memory`.
