@@ -16,6 +16,7 @@ enum class Code : std::uint8_t {
     invalid_argument = 3,
     not_found = 5,
     already_exists = 6,
+    permission_denied = 7,
     resource_exhausted = 8,
     failed_precondition = 9,
     aborted = 10,
@@ -23,6 +24,7 @@ enum class Code : std::uint8_t {
     internal = 13,
     unavailable = 14,
     data_loss = 15,
+    unauthenticated = 16,
 };
 
 /// Success, or a failure with the field at fault and the rule that it broke.
