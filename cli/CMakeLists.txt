@@ -1,7 +1,9 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
 
 isostep_add_library(cli
+  src/audit/archive.cpp
   src/audit/audit.cpp
   src/audit/check.cpp
   src/audit/diff.cpp
@@ -17,15 +19,20 @@ isostep_add_library(cli
   src/json.cpp
   src/load/bot.cpp
   src/load/load.cpp
+  src/operate.cpp
   src/output.cpp
   src/profile.cpp
   src/run.cpp
   src/serve.cpp
+  src/serve_settings.cpp
+  src/serve_sources.cpp
+  src/service_flags.cpp
+  src/values.cpp
   src/worlds.cpp)
 target_include_directories(isostep_cli PUBLIC include PRIVATE src)
 target_link_libraries(isostep_cli PRIVATE
-  isostep::bench isostep::client isostep::formats isostep::recording isostep::service
-  CLI11::CLI11 fmt::fmt)
+  isostep::access isostep::bench isostep::client isostep::formats isostep::recording isostep::service
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(src/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOSTEP_VERSION="${PROJECT_VERSION}")
 

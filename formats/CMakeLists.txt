@@ -14,6 +14,7 @@ isostep_add_library(formats
   src/polygon.cpp
   src/printable.cpp
   src/scene_file.cpp
+  src/settings_file.cpp
   src/text_file.cpp)
 target_include_directories(isostep_formats PUBLIC include)
 target_link_libraries(isostep_formats

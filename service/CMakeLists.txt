@@ -6,6 +6,11 @@ if(NOT Protobuf_FOUND)
   find_package(Protobuf MODULE REQUIRED)
 endif()
 find_package(gRPC CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+# Its CMake package would also ask for a web server and curl.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
 set(health ${CMAKE_CURRENT_BINARY_DIR}/health.pb)
 add_custom_command(OUTPUT ${health}.cc ${health}.h
@@ -21,10 +26,11 @@ target_link_libraries(isostep_health PUBLIC protobuf::libprotobuf)
 isostep_add_library(service
   grpc/asset_calls.cpp
   grpc/audit_service.cpp
+  grpc/credentials.cpp
   grpc/desync_calls.cpp
-  grpc/listen_address.cpp
-  grpc/log.cpp
+  grpc/guard.cpp
   grpc/match_calls.cpp
+  grpc/move_calls.cpp
   grpc/play_service.cpp
   grpc/read_calls.cpp
   grpc/recording_stream.cpp
@@ -33,9 +39,16 @@ isostep_add_library(service
   grpc/step_calls.cpp
   grpc/world_messages.cpp
   grpc/world_service.cpp
-  grpc/world_streams.cpp)
-target_include_directories(isostep_service PUBLIC include)
+  grpc/world_streams.cpp
+  operations/agones.cpp
+  operations/http.cpp
+  operations/lifecycle.cpp
+  operations/listen_address.cpp
+  operations/log.cpp
+  operations/monitoring.cpp)
+target_include_directories(isostep_service PUBLIC include PRIVATE .)
 target_link_libraries(isostep_service
   PUBLIC isostep::room
-  PRIVATE isostep::host isostep::proto_grpc isostep_health gRPC::grpc++_reflection Boost::headers
-          spdlog::spdlog)
+  PRIVATE isostep::access isostep::envelope isostep::formats isostep::host isostep::proto_grpc
+          isostep_health gRPC::grpc++_reflection Boost::headers nlohmann_json::nlohmann_json
+          OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog)

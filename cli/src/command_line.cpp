@@ -1,63 +1,16 @@
-// The program's flags. CLI11 is slow to compile, so no other file includes it.
-#include <fmt/format.h>
-
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+// The program, and the flags of the subcommands that need no server.
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
 #include <exception>
-#include <functional>
-#include <limits>
-#include <utility>
 
+#include "flags.hpp"
 #include "isostep/cli.hpp"
 #include "isostep/hash.hpp"
 #include "isostep/printable.hpp"
 #include "isostep/rules.hpp"
-#include "subcommands.hpp"
 
 namespace isostep::cli {
 namespace {
-
-/// What the chosen subcommand is to do, once the whole command line has been accepted.
-using Action = std::function<Exit()>;
-
-constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
-
-/// On its own, CLI11 reads -1 as a huge count and 010 as eight. `Place` is `T`, or an optional one.
-template <class Place, class T>
-CLI::Option* add_count(CLI::App& app, const std::string& flag, Place& place, T min, T max,
-                       const std::string& help) {
-    const auto read = [&place, flag, min, max](const std::string& text) {
-        T count = 0;
-        const char* const end = text.data() + text.size();
-        const auto [stop, error] = std::from_chars(text.data(), end, count);
-        if (error != std::errc{} || stop != end || count < min || count > max) {
-            throw CLI::ValidationError(
-                flag, fmt::format("must be a whole number from {} to {}, not {}", min, max,
-                                  excerpt(text)));
-        }
-        place = count;
-    };
-    return app.add_option_function<std::string>(flag, read, help)->type_name("N");
-}
-
-/// `names` holds the name of each value of `T`, in order from 0.
-template <class T>
-void add_choice(CLI::App& app, const std::string& flag, T& choice,
-                const std::vector<std::string_view>& names, const std::string& help) {
-    const auto read = [&choice, flag, names](const std::string& text) {
-        const auto found = std::find(names.begin(), names.end(), text);
-        if (found == names.end()) {
-            throw CLI::ValidationError(flag, fmt::format("must be one of {}, not {}",
-                                                         fmt::join(names, ", "), excerpt(text)));
-        }
-        choice = static_cast<T>(found - names.begin());
-    };
-    app.add_option_function<std::string>(flag, read, help)
-        ->type_name(fmt::format("{}", fmt::join(names, "|")));
-}
 
 void add_workers(CLI::App& app, std::uint32_t& workers, const std::string& help) {
     add_count(app, "--workers", workers, 1U, limits::max_workers, help);
@@ -79,33 +32,6 @@ void add_simd(CLI::App& app, Simd& simd) {
     };
     app.add_option_function<std::string>("--simd", read, help)
         ->type_name("auto|scalar|sse2|avx2|neon");
-}
-
-CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string& path,
-                      const std::string& help) {
-    return app.add_option(flag, path, help)
-        ->type_name(flag.starts_with('-') ? "FILE" : "")
-        ->check([](const std::string& text) { return text.empty() ? "must name a file" : ""; });
-}
-
-void add_server(CLI::App& app, std::string& address) {
-    app.add_option("--server", address, "The server's address (" + address + ")")
-        ->type_name("HOST:PORT");
-}
-
-void add_serve(CLI::App& program, ServerOptions& options, Action& action) {
-    CLI::App& app = *program.add_subcommand("serve", "Host worlds over gRPC");
-    app.add_option("--listen", options.listen,
-                   "Where to listen (" + options.listen + "). Port 0 takes a free one")
-        ->type_name("HOST:PORT");
-    add_count(app, "--udp-port", options.udp_port, std::uint16_t{1},
-              std::numeric_limits<std::uint16_t>::max(),
-              "For inputs and frames (the number in --listen)");
-    app.add_flag_callback("--no-udp", [&] { options.udp = false; }, "Offer clients no UDP");
-    add_workers(app, options.workers, "Threads that step worlds (as many as there are CPUs)");
-    add_choice(app, "--log-level", options.log_level, {"debug", "info", "warning", "error", "off"},
-               "The least that goes to standard error (info)");
-    app.callback([&] { action = [&] { return serve(options); }; });
 }
 
 void add_run(CLI::App& program, RunFlags& flags, Action& action) {
@@ -162,52 +88,6 @@ void add_check(CLI::App& program, CheckFlags& flags, Action& action) {
     app.callback([&] { action = [&] { return run_check(flags); }; });
 }
 
-void add_audit(CLI::App& program, AuditFlags& flags, Action& action) {
-    CLI::App& app = *program.add_subcommand("audit", "List and explain a server's desyncs");
-    CLI::Option* const number =
-        add_count(app, "NUMBER", flags.number, std::uint64_t{1}, no_limit, "The one to explain")
-            ->type_name("");
-    add_server(app, flags.server);
-    app.add_option("--world", flags.world, "Only this world's (all)")
-        ->type_name("ID")
-        ->excludes(number);
-    add_file(app, "--evidence", flags.evidence, "Write the file that reproduces it")->needs(number);
-    app.add_flag("--watch", flags.watch, "Explain each new one, until stopped")->excludes(number);
-    app.add_flag("--json", flags.json, "Print JSON");
-    app.callback([&] { action = [&] { return run_audit(flags); }; });
-}
-
-void add_worlds(CLI::App& program, WorldsFlags& flags, Action& action) {
-    CLI::App& app = *program.add_subcommand("worlds", "List and manage a server's worlds");
-    add_server(app, flags.server);
-    app.add_flag("--json", flags.json, "Print JSON");
-    app.require_subcommand(0, 1);
-    const auto add = [&](const char* name, WorldsAction chosen, const char* help) -> CLI::App& {
-        CLI::App& each = *app.add_subcommand(name, help)->fallthrough();
-        if (chosen != WorldsAction::list) {
-            each.add_option("ID", flags.world, "The world")->type_name("")->required();
-        }
-        each.callback([&flags, chosen] { flags.action = chosen; });
-        return each;
-    };
-    add("list", WorldsAction::list, "List them (the default)");
-    CLI::App& create = add("create", WorldsAction::create, "Make one from a scene file");
-    add_file(create, "SCENE", flags.file, "The scene's JSON file")->required();
-    add_choice(create, "--clock", flags.clock, {clock_names.begin(), clock_names.end()},
-               "What seals its ticks (manual)");
-    create.add_flag("--paused", flags.paused, "Do not start its clock");
-    add_count(add("step", WorldsAction::step, "Step one that is manual or paused"), "--ticks",
-              flags.ticks, Tick{1}, no_limit, "How many ticks (1)");
-    add("pause", WorldsAction::pause, "Stop its clock");
-    add("resume", WorldsAction::resume, "Start its clock");
-    add("destroy", WorldsAction::destroy, "End it, and tell its clients");
-    add_file(
-        add("download", WorldsAction::download, "Write a recording of the ticks that are held"),
-        "FILE", flags.file, "The recording")
-        ->required();
-    app.callback([&] { action = [&] { return run_worlds(flags); }; });
-}
-
 void add_bench(CLI::App& program, BenchFlags& flags, Action& action) {
     constexpr std::uint32_t max_repeats = 10'000;
     CLI::App& app = *program.add_subcommand("bench", "Time the benchmark scenes, hash included");
@@ -218,37 +98,6 @@ void add_bench(CLI::App& program, BenchFlags& flags, Action& action) {
               "Runs of each scene, of which the fastest counts (1)");
     app.add_flag("--json", flags.json, "Print a JSON list");
     app.callback([&] { action = [&] { return run_benchmarks(flags); }; });
-}
-
-void add_load(CLI::App& program, LoadFlags& flags, Action& action) {
-    CLI::App& app = *program.add_subcommand("load", "Play bots against a server, and measure it");
-    app.add_option("--server", flags.server, "The server's address")
-        ->type_name("HOST:PORT")
-        ->required();
-    add_count(app, "--players", flags.players, 1U, 10'000U,
-              "How many bots; the first eight predict")
-        ->required();
-    add_count(app, "--seconds", flags.seconds, 1U, 86'400U, "How long they play")->required();
-    add_choice(app, "--transport", flags.transport, {"grpc", "udp"}, "For inputs and frames (udp)");
-    add_count(app, "--rtt-ms", flags.rtt_ms, 0U, 2000U, "Added to each round trip (0)");
-    add_count(app, "--jitter-ms", flags.jitter_ms, 0U, 2000U,
-              "By how much that varies, either way (0)");
-    const auto read_loss = [&flags](const std::string& text) {
-        const char* const end = text.data() + text.size();
-        const auto [stop, error] = std::from_chars(text.data(), end, flags.loss);
-        if (const bool is_share = flags.loss >= 0 && flags.loss <= 0.9;
-            error != std::errc{} || stop != end || !is_share) {
-            throw CLI::ValidationError(
-                "--loss", "must be a share from 0 to 0.9, such as 0.05, not " + excerpt(text));
-        }
-    };
-    app.add_option_function<std::string>("--loss", read_loss,
-                                         "The share of packets lost each way (0)")
-        ->type_name("SHARE");
-    add_count(app, "--seats", flags.seats, 1U, 64U, "Players, and so cars, in each world (4)");
-    add_count(app, "--bodies", flags.bodies, 0U, 100'000U, "Other awake bodies in each world (32)");
-    app.add_flag("--json", flags.json, "Print one JSON object");
-    app.callback([&] { action = [&] { return run_load(flags); }; });
 }
 
 Exit bad_usage(const CLI::App& program, const std::string& fault) {
@@ -269,7 +118,6 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     program.require_subcommand(0, 1);
 
     Action action;
-    ServerOptions serve_options{.rules = game.rules};
     RunFlags run_flags;
     run_flags.rules = game.rules;
     ReplayFlags replay_flags;
@@ -277,21 +125,15 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     DiffFlags diff_flags;
     CheckFlags check_flags;
     check_flags.rules = game.rules;
-    AuditFlags audit_flags;
-    WorldsFlags worlds_flags;
-    LoadFlags load_flags;
     BenchFlags bench_flags;
     program.add_subcommand("demo", "Play a match over a lossy link, and catch a one-bit desync")
         ->callback([&] { action = run_demo; });
-    add_serve(program, serve_options, action);
     add_run(program, run_flags, action);
     add_replay(program, replay_flags, action);
     add_diff(program, diff_flags, action);
     add_check(program, check_flags, action);
-    add_audit(program, audit_flags, action);
-    add_worlds(program, worlds_flags, action);
     add_bench(program, bench_flags, action);
-    add_load(program, load_flags, action);
+    add_service_commands(program, game.rules, action);
 
     try {
         program.parse(argc, argv);
@@ -314,6 +156,8 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
 }  // namespace
 
 int run_program(int argc, const char* const* argv, const Program& program) {
+    // gRPC would write a line to standard error for every handshake that a stranger fails.
+    setenv("GRPC_VERBOSITY", "NONE", 0);  // NOLINT(concurrency-mt-unsafe): before any thread.
     try {
         const Exit exit = parse_and_run(argc, argv, program);
         flush_output();

@@ -1,4 +1,4 @@
-// Each subcommand and its flags. command_line.cpp fills them in, so that only it compiles CLI11.
+// Each subcommand and its flags. command_line.cpp and service_flags.cpp fill them in.
 #pragma once
 
 #include <array>
@@ -7,14 +7,48 @@
 #include <string>
 #include <vector>
 
+#include "isostep/backend.hpp"
 #include "isostep/frame.hpp"
 #include "isostep/server.hpp"
+#include "isostep/settings_file.hpp"
 #include "isostep/tasks.hpp"
+#include "isostep/token.hpp"
 #include "output.hpp"
 
 namespace isostep::cli {
 
-Exit serve(ServerOptions options);
+struct ServeFlags {
+    std::string config;
+    SettingValues settings;
+    bool print_config = false;
+    const Rules* rules = nullptr;
+};
+Exit run_serve(const ServeFlags& flags);
+
+/// A server to call.
+struct Remote {
+    std::string address = ServerOptions().listen;
+    Credentials credentials;
+};
+
+struct TokenFlags {
+    std::string key;
+    Grant grant;
+    std::uint64_t seconds = 3600;
+};
+Exit run_token(const TokenFlags& flags);
+
+struct HealthFlags {
+    std::string http;
+    bool ready = false;
+};
+Exit run_health(const HealthFlags& flags);
+
+struct DrainFlags {
+    Remote server;
+    std::optional<std::uint32_t> timeout_ms;
+};
+Exit run_drain(const DrainFlags& flags);
 
 struct RunFlags {
     std::string scene;
@@ -65,7 +99,9 @@ struct CheckFlags {
 Exit run_check(const CheckFlags& flags);
 
 struct AuditFlags {
-    std::string server = ServerOptions().listen;
+    Remote server;
+    /// Read in place of the server, if not empty.
+    std::string archive;
     std::string world;
     /// 0 lists them all.
     std::uint64_t number = 0;
@@ -75,12 +111,21 @@ struct AuditFlags {
 };
 Exit run_audit(const AuditFlags& flags);
 
-enum class WorldsAction : std::uint8_t { list, create, step, pause, resume, destroy, download };
+enum class WorldsAction : std::uint8_t {
+    list,
+    create,
+    step,
+    pause,
+    resume,
+    destroy,
+    download,
+    move
+};
 /// In the order of `Clock`.
 inline constexpr std::array<std::string_view, 3> clock_names{"manual", "strict", "real_time"};
 
 struct WorldsFlags {
-    std::string server = ServerOptions().listen;
+    Remote server;
     WorldsAction action = WorldsAction::list;
     std::string world;
     /// The scene to read, or the recording to write.
@@ -88,6 +133,9 @@ struct WorldsFlags {
     /// In `clock_names`.
     std::size_t clock = 0;
     bool paused = false;
+    bool ephemeral = false;
+    bool take_ownership = false;
+    MoveTarget target;
     Tick ticks = 1;
     bool json = false;
 };
@@ -106,7 +154,7 @@ Exit run_benchmarks(const BenchFlags& flags);
 enum class Transport : std::uint8_t { grpc, udp };
 
 struct LoadFlags {
-    std::string server;
+    Remote server;
     std::uint32_t players = 0;
     std::uint32_t seconds = 0;
     Transport transport = Transport::udp;

@@ -37,10 +37,11 @@ std::string_view clock_name(Clock clock) {
 std::string json_of(const WorldStatus& world) {
     return fmt::format(
         R"({{"world_id": {}, "state": "{}", "clock": "{}", "epoch": {}, "tick": {}, "hash": "{}", )"
-        R"("body_count": {}, "seat_count": {}, "player_count": {}, "desync_count": {}, "failure": {}}})",
+        R"("body_count": {}, "seat_count": {}, "player_count": {}, "desync_count": {}, "failure": {}, )"
+        R"("hold": {}, "abandoned": {}}})",
         to_json(world.world_id), state_name(world.state), clock_name(world.clock), world.epoch,
         world.tick, to_hex(world.hash), world.body_count, world.seat_count, world.player_count,
-        world.desync_count, to_json(world.failure));
+        world.desync_count, to_json(world.failure), to_json(world.hold), world.abandoned);
 }
 
 void print_table(const std::vector<WorldStatus>& worlds) {
@@ -50,8 +51,11 @@ void print_table(const std::vector<WorldStatus>& worlds) {
         fmt::print(row, printable(world.world_id), state_name(world.state), clock_name(world.clock),
                    world.tick, to_hex(world.hash), world.body_count,
                    fmt::format("{}/{}", world.player_count, world.seat_count), world.desync_count);
-        if (!world.failure.empty()) {
-            fmt::print("  {}\n", printable(world.failure));
+        for (const std::string& note :
+             {world.failure, world.hold, std::string(world.abandoned ? "it was abandoned" : "")}) {
+            if (!note.empty()) {
+                fmt::print("  {}\n", printable(note));
+            }
         }
     }
 }
@@ -80,7 +84,8 @@ Status create(const Backend& backend, const WorldsFlags& flags) {
     }
     const auto clock = static_cast<Clock>(flags.clock + 1);
     return backend
-        .create_world(flags.world, file->scene(), {.clock = clock, .paused = flags.paused})
+        .create_world(flags.world, file->scene(), {.clock = clock, .paused = flags.paused},
+                      {.ephemeral = flags.ephemeral})
         .status();
 }
 
@@ -94,7 +99,8 @@ Status act(const Backend& backend, const WorldsFlags& flags) {
         case WorldsAction::pause:
             return backend.pause_world(flags.world);
         case WorldsAction::resume:
-            return backend.resume_world(flags.world);
+            return flags.take_ownership ? backend.take_ownership(flags.world)
+                                        : backend.resume_world(flags.world);
         case WorldsAction::destroy:
             return backend.destroy_world(flags.world);
         case WorldsAction::download: {
@@ -102,17 +108,42 @@ Status act(const Backend& backend, const WorldsFlags& flags) {
             return file.ok() ? write_recording(flags.file, *file) : file.status();
         }
         case WorldsAction::list:
+        case WorldsAction::move:
             break;
     }
     return {};
 }
 
+Exit move(const Backend& backend, const WorldsFlags& flags) {
+    const Credentials& own = flags.server.credentials;
+    MoveTarget target = flags.target;
+    if (target.token.empty()) {
+        target.token = own.token;
+    }
+    if (!target.tls) {
+        target.tls = own.tls;
+        target.authorities = own.authorities;
+        target.server_name = own.server_name;
+    }
+    const Result<std::string> address = backend.move_world(flags.world, target);
+    if (!address.ok()) {
+        return fail_call(address.status());
+    }
+    flags.json ? fmt::print("{{\"world_id\": {}, \"address\": {}}}\n", to_json(flags.world),
+                            to_json(*address))
+               : fmt::print("Moved {} to {}.\n", flags.world, printable(*address));
+    return Exit::success;
+}
+
 }  // namespace
 
 Exit run_worlds(const WorldsFlags& flags) {
-    const Backend backend(flags.server, std::chrono::hours(1));
+    const Backend backend(flags.server.address, flags.server.credentials, std::chrono::hours(1));
     if (flags.action == WorldsAction::list) {
         return list(backend, flags.json);
+    }
+    if (flags.action == WorldsAction::move) {
+        return move(backend, flags);
     }
     if (const Status status = act(backend, flags); !status.ok()) {
         return fail_call(status);

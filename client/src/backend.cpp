@@ -26,7 +26,11 @@ auto read_reply(const Result<Reply>& reply) -> decltype(read(*reply)) {
 }  // namespace
 
 Backend::Backend(const std::string& address, std::chrono::milliseconds timeout)
-    : stubs_(new Stubs{address, timeout}) {}
+    : Backend(address, {}, timeout) {}
+
+Backend::Backend(const std::string& address, const Credentials& credentials,
+                 std::chrono::milliseconds timeout)
+    : stubs_(new Stubs{address, credentials, timeout}) {}
 
 Backend::~Backend() = default;
 
@@ -47,7 +51,7 @@ Result<AssetInfo> Backend::upload_asset_bytes(std::string_view bytes) const {
     }
     writer->WritesDone();
     if (const grpc::Status status = writer->Finish(); !status.ok()) {
-        return to_status(status, stubs_->address);
+        return stubs_->failure(status);
     }
     return read(reply.asset());
 }
@@ -80,9 +84,10 @@ Status Backend::delete_asset(const AssetId& id) const {
 }
 
 Result<CreatedWorld> Backend::create_world(const std::string& world_id, const Scene& scene,
-                                           const WorldClock& clock,
-                                           const MatchSettings& match) const {
+                                           const WorldClock& clock, const MatchSettings& match,
+                                           const std::string& request_id) const {
     auto request = request_for<v1::CreateWorldRequest>(world_id);
+    request.set_request_id(request_id);
     if (const Status status = write(scene, *request.mutable_scene()); !status.ok()) {
         return status.within("scene");
     }
@@ -141,8 +146,10 @@ Status Backend::kick_seat(const std::string& world_id, SeatId seat_id,
     return stubs_->call(stubs_->worlds, &Worlds::KickSeat, request).status();
 }
 
-Result<Tick> Backend::send_message(const std::string& world_id, const std::string& data) const {
+Result<Tick> Backend::send_message(const std::string& world_id, const std::string& data,
+                                   const std::string& request_id) const {
     auto request = request_for<v1::SendGameMessageRequest>(world_id);
+    request.set_request_id(request_id);
     request.set_data(data);
     const auto reply = stubs_->call(stubs_->worlds, &Worlds::SendGameMessage, request);
     return reply.ok() ? Result<Tick>(reply->tick()) : reply.status();
@@ -163,13 +170,42 @@ Status Backend::destroy_world(const std::string& world_id) const {
     return stubs_->call(stubs_->worlds, &Worlds::DestroyWorld, request).status();
 }
 
-Result<AppliedBatch> Backend::apply_commands(const std::string& world_id,
-                                             const Batch& batch) const {
+Result<std::string> Backend::move_world(const std::string& world_id,
+                                        const MoveTarget& target) const {
+    auto request = request_for<v1::MoveWorldRequest>(world_id);
+    request.set_target(target.address);
+    request.set_target_token(target.token);
+    request.set_target_tls(target.tls);
+    request.set_target_authorities(target.authorities);
+    request.set_address(target.public_address);
+    request.set_target_server_name(target.server_name);
+    const auto reply = stubs_->call(stubs_->worlds, &Worlds::MoveWorld, request);
+    return reply.ok() ? Result(reply->address()) : reply.status();
+}
+
+Status Backend::take_ownership(const std::string& world_id) const {
+    auto request = request_for<v1::ResumeWorldRequest>(world_id);
+    request.set_take_ownership(true);
+    return stubs_->call(stubs_->worlds, &Worlds::ResumeWorld, request).status();
+}
+
+Result<std::uint32_t> Backend::drain(std::optional<std::uint32_t> timeout_ms) const {
+    v1::DrainRequest request;
+    if (timeout_ms) {
+        request.set_timeout_ms(*timeout_ms);
+    }
+    const auto reply = stubs_->call(stubs_->worlds, &Worlds::Drain, request);
+    return reply.ok() ? Result(reply->match_count()) : reply.status();
+}
+
+Result<AppliedBatch> Backend::apply_commands(const std::string& world_id, const Batch& batch,
+                                             const std::string& request_id) const {
     v1::Batch message;
     if (const Status status = write(batch, message); !status.ok()) {
         return status.within("commands");
     }
     auto request = request_for<v1::ApplyCommandsRequest>(world_id);
+    request.set_request_id(request_id);
     request.mutable_commands()->Swap(message.mutable_commands());
     return read_reply(stubs_->call(stubs_->worlds, &Worlds::ApplyCommands, request));
 }
@@ -178,6 +214,7 @@ Result<SteppedWorld> Backend::step_world(const std::string& world_id, Tick ticks
                                          const StepOptions& options) const {
     auto request = request_for<v1::StepWorldRequest>(world_id);
     request.set_ticks(ticks);
+    request.set_request_id(options.request_id);
     if (Status status = write(options, request); !status.ok()) {
         return status;
     }

@@ -67,6 +67,7 @@ Status Backend::watch_desyncs(const std::string& world_id,
                               const std::function<bool(const DesyncReport&)>& take,
                               const std::function<void()>& started) const {
     grpc::ClientContext context;
+    show_token(stubs_->credentials, context);
     const auto reader =
         stubs_->audit.WatchDesyncs(&context, request_for<v1::WatchDesyncsRequest>(world_id));
     reader->WaitForInitialMetadata();
@@ -82,7 +83,7 @@ Status Backend::watch_desyncs(const std::string& world_id,
         }
     }
     const grpc::Status status = reader->Finish();
-    return status.ok() ? Status{} : to_status(status, stubs_->address);
+    return status.ok() ? Status{} : stubs_->failure(status);
 }
 
 }  // namespace isostep

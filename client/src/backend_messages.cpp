@@ -133,7 +133,9 @@ Result<WorldStatus> read(const v1::WorldInfo& message) {
                        hash.ok() ? *hash : 0,
                        message.body_count(),
                        message.seat_count(),
-                       message.player_count()};
+                       message.player_count(),
+                       message.abandoned(),
+                       message.hold()};
 }
 
 Result<SeatInfo> read(const v1::SeatInfo& message) { return decode<SeatInfo>(message); }
@@ -149,7 +151,7 @@ Result<std::vector<SeatInfo>> read(const v1::ListSeatsResponse& reply) {
 Result<Profile> read(const v1::Profile& message) { return decode<Profile>(message); }
 
 Result<CreatedWorld> read(const v1::CreateWorldResponse& reply) {
-    CreatedWorld created{.omitted_assets = reply.omitted_assets()};
+    CreatedWorld created{.omitted_assets = reply.omitted_assets(), .address = reply.address()};
     for (const v1::WorldAsset& asset : reply.assets()) {
         const Result<AssetInfo> info = read(asset.info());
         if (!info.ok()) {

@@ -22,15 +22,22 @@ struct Backend::Stubs {
     static constexpr std::size_t max_reply_bytes = std::size_t{256} << 20U;
 
     std::string address;
+    Credentials credentials;
     std::chrono::milliseconds timeout;
-    std::shared_ptr<grpc::Channel> channel = open_channel(address, max_reply_bytes);
+    std::shared_ptr<grpc::Channel> channel = open_channel(address, credentials, max_reply_bytes);
     Worlds worlds{channel};
     Audit audit{channel};
 
     [[nodiscard]] std::unique_ptr<grpc::ClientContext> new_context() const {
         auto context = std::make_unique<grpc::ClientContext>();
         context->set_deadline(std::chrono::system_clock::now() + timeout);
+        show_token(credentials, *context);
         return context;
+    }
+
+    [[nodiscard]] Status failure(const grpc::Status& status) const {
+        const Status own = check(credentials);
+        return own.ok() ? to_status(status, address) : own.within("credentials");
     }
 
     template <class Stub, class Request, class Reply>
@@ -40,7 +47,7 @@ struct Backend::Stubs {
         Reply reply;
         const grpc::Status status = (stub.*method)(new_context().get(), request, &reply);
         if (!status.ok()) {
-            return to_status(status, address);
+            return failure(status);
         }
         return reply;
     }
@@ -83,7 +90,7 @@ struct Backend::Stubs {
             bytes += piece.data();
         }
         if (const grpc::Status status = reader->Finish(); !status.ok()) {
-            return to_status(status, address);
+            return failure(status);
         }
         return bytes;
     }

@@ -24,7 +24,33 @@ Status check_address(const std::string& address) {
     return {Code::invalid_argument, "address", "must be HOST:PORT with a port from 1 to 65535"};
 }
 
+// gRPC aborts the process on a header with other bytes, or on a key without its certificate.
+Status check(const Credentials& credentials) {
+    for (const auto& [name, text] :
+         {std::pair("token", credentials.token), {"server_name", credentials.server_name}}) {
+        if (!std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+            return {Code::invalid_argument, name,
+                    "must have only ASCII characters, and no white space"};
+        }
+    }
+    if (credentials.certificate.empty() != credentials.key.empty()) {
+        return {Code::invalid_argument, credentials.key.empty() ? "key" : "certificate",
+                "is required, since a certificate and its key go together"};
+    }
+    if (!credentials.tls && !(credentials.authorities.empty() && credentials.key.empty())) {
+        return {Code::invalid_argument, "tls", "must be set if there are certificates"};
+    }
+    return {};
+}
+
+void show_token(const Credentials& credentials, grpc::ClientContext& context) {
+    if (!credentials.token.empty() && check(credentials).ok()) {
+        context.AddMetadata("authorization", "Bearer " + credentials.token);
+    }
+}
+
 std::shared_ptr<grpc::Channel> open_channel(const std::string& address,
+                                            const Credentials& credentials,
                                             std::size_t max_message_bytes) {
     grpc::ChannelArguments arguments;
     arguments.SetMaxReceiveMessageSize(static_cast<int>(
@@ -37,10 +63,17 @@ std::shared_ptr<grpc::Channel> open_channel(const std::string& address,
     arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 15'000);
     arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
     arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+    if (!credentials.server_name.empty()) {
+        arguments.SetSslTargetNameOverride(credentials.server_name);
+    }
     // Without credentials, gRPC makes a channel that never connects.
-    return grpc::CreateCustomChannel(
-        address, check_address(address).ok() ? grpc::InsecureChannelCredentials() : nullptr,
-        arguments);
+    std::shared_ptr<grpc::ChannelCredentials> security;
+    if (check_address(address).ok() && check(credentials).ok()) {
+        security = credentials.tls ? grpc::SslCredentials({credentials.authorities, credentials.key,
+                                                           credentials.certificate})
+                                   : grpc::InsecureChannelCredentials();
+    }
+    return grpc::CreateCustomChannel(address, security, arguments);
 }
 
 Status to_status(const grpc::Status& status, const std::string& address) {

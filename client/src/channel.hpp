@@ -2,12 +2,14 @@
 #pragma once
 
 #include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
 #include <grpcpp/support/status.h>
 
 #include <cstddef>
 #include <memory>
 #include <string>
 
+#include "isostep/credentials.hpp"
 #include "isostep/status.hpp"
 
 namespace isostep {
@@ -15,10 +17,14 @@ namespace isostep {
 /// HOST:PORT, or a Unix socket as gRPC names it.
 Status check_address(const std::string& address);
 
-/// A connection of its own, without TLS. It connects on its first call. With a bad address, every
-/// call fails.
+Status check(const Credentials& credentials);
+
+/// A connection of its own. It connects on its first call. With a bad address or bad credentials,
+/// every call fails.
 std::shared_ptr<grpc::Channel> open_channel(const std::string& address,
+                                            const Credentials& credentials,
                                             std::size_t max_message_bytes);
+void show_token(const Credentials& credentials, grpc::ClientContext& context);
 
 /// The status of a call to `address`. A failure of the connection itself names the address.
 Status to_status(const grpc::Status& status, const std::string& address);

@@ -14,6 +14,8 @@ namespace {
 
 using std::chrono::milliseconds;
 
+constexpr int max_redirects = 8;
+
 Time after(milliseconds timeout) {
     // Longer than any wait, yet far from overflowing a clock that counts nanoseconds.
     constexpr milliseconds century = std::chrono::years(100);
@@ -43,36 +45,51 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
     if (const Status status = check(connection.simulated_link); !status.ok()) {
         return status.within("simulated_link");
     }
-    fill_in(options, connection);
-    Result<Session> session = Session::create(std::move(options));
-    if (!session.ok()) {
-        return session.status();
+    if (const Status status = check(connection.credentials); !status.ok()) {
+        return status.within("credentials");
     }
-    Client client(std::move(*session), address, connection);
-    Time deadline = after(connection.join_timeout);
-    while (client.active() && client.session_.phase() != Session::Phase::playing) {
+    fill_in(options, connection);
+    std::string next = address;
+    for (int redirects = 0;; ++redirects) {
+        Result<Session> session = Session::create(options);
+        if (!session.ok()) {
+            return session.status();
+        }
+        Client client(std::move(*session), next, connection);
+        client.await_state();
+        const std::optional<play::CloseReason> reason =
+            client.active() ? std::nullopt : client.session_.end({}).reason;
+        if (client.active() || reason == play::CloseReason::finished) {
+            return client;
+        }
+        if (reason != play::CloseReason::moved || redirects == max_redirects) {
+            const Status& status = client.session_.status();
+            return status.ok() ? Status{Code::unavailable, "", "the server closed the stream"}
+                               : status;
+        }
+        next = client.address();
+    }
+}
+
+void Client::await_state() {
+    Time deadline = after(options_.join_timeout);
+    while (active() && session_.phase() != Session::Phase::playing) {
         // A delayed spectator is sent nothing for as long as its delay.
-        const play::Joined& joined = client.session_.joined();
+        const play::Joined& joined = session_.joined();
         const milliseconds delay(std::int64_t{joined.delay_ticks} * 1000 /
                                  std::max(joined.tick_rate, 1U));
         const auto left = std::chrono::ceil<milliseconds>(deadline + delay - steady_time());
         if (left <= milliseconds::zero()) {
-            client.session_.end({Code::unavailable, "",
-                                 "the server at " + address +
-                                     " sent no world within join_timeout, " +
-                                     std::to_string(connection.join_timeout.count()) + " ms"});
+            session_.end({Code::unavailable, "",
+                          "the server at " + address() + " sent no world within join_timeout, " +
+                              std::to_string(options_.join_timeout.count()) + " ms"});
         }
-        const std::uint64_t received = client.session_.asset_bytes_received();
-        client.next_event(left);
-        if (client.session_.asset_bytes_received() != received) {
-            deadline = after(connection.join_timeout);
+        const std::uint64_t received = session_.asset_bytes_received();
+        next_event(left);
+        if (session_.asset_bytes_received() != received) {
+            deadline = after(options_.join_timeout);
         }
     }
-    if (client.active() || client.session_.end({}).reason == play::CloseReason::finished) {
-        return client;
-    }
-    const Status& status = client.session_.status();
-    return status.ok() ? Status{Code::unavailable, "", "the server closed the stream"} : status;
 }
 
 Client::Client(Session session, std::string address, const ConnectionOptions& options)
@@ -140,10 +157,19 @@ Status Client::set_input(const Input& input) {
     return status;
 }
 
+Status Client::renew_token(std::string token) {
+    Status status = check(Credentials{.token = token});
+    if (status.ok()) {
+        options_.credentials.token = token;
+        session_.renew_token(std::move(token));
+    }
+    return status;
+}
+
 std::optional<SessionEvent> Client::work() {
     session_.set_time(steady_time());
     if (session_.start_reconnecting()) {
-        connection_ = std::make_unique<Connection>(address_, options_);
+        connection_ = std::make_unique<Connection>(address(), options_);
     }
     if (connection_) {
         connection_->pump();
@@ -180,7 +206,7 @@ std::optional<SessionEvent> Client::read() {
     if (session_.is_silent()) {
         return session_.disconnect(
             {Code::unavailable, "",
-             "the server at " + address_ + " sent nothing for silence_timeout"});
+             "the server at " + address() + " sent nothing for silence_timeout"});
     }
     return std::nullopt;
 }

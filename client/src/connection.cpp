@@ -28,7 +28,7 @@ LinkConditions other_way(LinkConditions conditions) {
 Time steady_time() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 Connection::Connection(const std::string& address, const ConnectionOptions& options)
-    : stream_(address, options.max_message_bytes),
+    : stream_(address, options.credentials, options.max_message_bytes),
       is_simulated_(!options.simulated_link.is_perfect()),
       out_(options.simulated_link),
       in_(other_way(options.simulated_link)) {}

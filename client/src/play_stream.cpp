@@ -65,10 +65,12 @@ struct PlayStream::Call {
     }
 };
 
-PlayStream::PlayStream(const std::string& address, std::size_t max_message_bytes)
+PlayStream::PlayStream(const std::string& address, const Credentials& credentials,
+                       std::size_t max_message_bytes)
     : call_(std::make_unique<Call>()) {
     call_->address = address;
-    grpc::GenericStub stub(open_channel(address, max_message_bytes));
+    show_token(credentials, call_->context);
+    grpc::GenericStub stub(open_channel(address, credentials, max_message_bytes));
     call_->stream = stub.PrepareCall(&call_->context, play::method_name, &call_->queue);
     call_->stream->StartCall(&call_->writing);
     call_->read();

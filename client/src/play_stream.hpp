@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "isostep/credentials.hpp"
 #include "isostep/status.hpp"
 
 namespace isostep {
@@ -18,7 +19,8 @@ class PlayStream {
 public:
     using Deadline = std::chrono::steady_clock::time_point;
 
-    PlayStream(const std::string& address, std::size_t max_message_bytes);
+    PlayStream(const std::string& address, const Credentials& credentials,
+               std::size_t max_message_bytes);
     PlayStream(const PlayStream&) = delete;
     PlayStream& operator=(const PlayStream&) = delete;
     /// Breaks off the call if it still runs.

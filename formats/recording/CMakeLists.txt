@@ -3,6 +3,9 @@
 find_package(SQLite3 3.36 REQUIRED)
 
 isostep_add_library(recording
+  src/data_folder.cpp
+  src/data_reader.cpp
+  src/data_retention.cpp
   src/database.cpp
   src/evidence.cpp
   src/file_diff.cpp

@@ -128,9 +128,11 @@ private:
             }
             bytes_ = *std::move(encoded);
         }
-        const Result<AssetHandle> asset = host_.assets().add(std::move(bytes_), std::move(room_));
+        const Result<AssetHandle> asset = host_.keep_asset(std::move(bytes_), std::move(room_));
         if (!asset.ok()) {
-            return asset.status().within(typed_ ? "asset" : "data");
+            return asset.status().code == Code::unavailable
+                       ? asset.status()
+                       : asset.status().within(typed_ ? "asset" : "data");
         }
         write(info_of(**asset), *response_.mutable_asset());
         finish({});

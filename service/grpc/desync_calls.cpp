@@ -22,7 +22,7 @@ Status check_filter(const std::string& world_id) {
 class DesyncStream final : public WriteStream<v1::WatchDesyncsResponse>, public DesyncWatcher {
 public:
     DesyncStream(Host& host, grpc::CallbackServerContext* context, std::string world_id)
-        : OutStream(host, context), registry_(host.desyncs()), world_id_(std::move(world_id)) {}
+        : WriteStream(host, context), registry_(host.desyncs()), world_id_(std::move(world_id)) {}
 
     // The headers go first, since a write would send them too.
     void start() {

@@ -9,17 +9,28 @@ namespace {
 using Context = grpc::CallbackServerContext;
 using Call = grpc::ServerUnaryReactor;
 
-/// `act(room)` gives a `Result<T>` on the world's turn, and `fill` writes its value.
-template <class T, class Act, class Fill>
-Call* ask_room(Host& host, Context* context, const std::string& world_id, Act act, Fill fill) {
+/// Calls `use` with the world and a reply, whose value `fill` writes.
+template <class T, class Use, class Fill>
+Call* with_world(Host& host, Context* context, const std::string& world_id, const Use& use,
+                 Fill fill) {
     Call* const call = context->DefaultReactor();
     const Reply<T> reply = reply_to<T>(call, std::move(fill));
     if (const auto world = find_world(host, world_id); world.ok()) {
-        (*world)->ask(std::move(act), reply);
+        use(**world, reply);
     } else {
         reply(world.status());
     }
     return call;
+}
+
+/// `act(room)` changes a seat on the world's turn.
+template <class Act, class Response>
+Call* change_seat(Host& host, Context* context, const std::string& world_id, const Act& act,
+                  Response& response) {
+    return with_world<SeatInfo>(
+        host, context, world_id,
+        [&](HostedWorld& world, const auto& reply) { world.order(act, reply); },
+        [&response](const SeatInfo& seat) { write(seat, *response.mutable_seat()); });
 }
 
 }  // namespace
@@ -50,33 +61,37 @@ Call* start_call(Host& host, Context* context, const v1::ListSeatsRequest& reque
             write(seat, *response.add_seats());
         }
     };
-    return ask_room<std::vector<SeatInfo>>(
-        host, context, request.world_id(), [](Room& room) { return room.seats(); }, fill);
+    const auto list = [](HostedWorld& world, const auto& reply) {
+        world.ask([](Room& room) { return room.seats(); }, reply);
+    };
+    return with_world<std::vector<SeatInfo>>(host, context, request.world_id(), list, fill);
 }
 
 Call* start_call(Host& host, Context* context, const v1::ReserveSeatRequest& request,
                  v1::ReserveSeatResponse& response) {
-    return ask_room<SeatInfo>(
+    return change_seat(
         host, context, request.world_id(),
         [&request](Room& room) {
             return room.reserve(request.seat_id(), request.player_id(), request.data());
         },
-        [&response](const SeatInfo& seat) { write(seat, *response.mutable_seat()); });
+        response);
 }
 
 Call* start_call(Host& host, Context* context, const v1::KickSeatRequest& request,
                  v1::KickSeatResponse& response) {
-    return ask_room<SeatInfo>(
+    return change_seat(
         host, context, request.world_id(),
         [&request](Room& room) { return room.kick(request.seat_id(), request.reason()); },
-        [&response](const SeatInfo& seat) { write(seat, *response.mutable_seat()); });
+        response);
 }
 
 Call* start_call(Host& host, Context* context, const v1::SendGameMessageRequest& request,
                  v1::SendGameMessageResponse& response) {
-    return ask_room<Tick>(
+    return with_world<Tick>(
         host, context, request.world_id(),
-        [&request](Room& room) { return room.queue_message(request.data()); },
+        [&](HostedWorld& world, const auto& reply) {
+            world.send_message(request.data(), reply, request.request_id());
+        },
         [&response](Tick tick) { response.set_tick(tick); });
 }
 

@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "guard.hpp"
 #include "isostep/host/backlog.hpp"
 #include "isostep/host/host.hpp"
 #include "unary.hpp"
@@ -184,6 +185,22 @@ private:
 };
 
 template <class Message>
-using WriteStream = OutStream<grpc::ServerWriteReactor<Message>, Message>;
+class WriteStream : public OutStream<grpc::ServerWriteReactor<Message>, Message>, public Expiring {
+public:
+    void expire_after(Duration time) final {
+        expiry_.set(steady_now() + time, [this, weak = this->weak_from_this()] {
+            if (const auto self = weak.lock()) {
+                this->end(to_grpc(expired_status()));
+            }
+        });
+    }
+
+protected:
+    WriteStream(Host& host, grpc::CallbackServerContext* context)
+        : WriteStream::OutStream(host, context), expiry_(host.loop()) {}
+
+private:
+    Timer expiry_;
+};
 
 }  // namespace isostep::service

@@ -43,24 +43,33 @@ Result<play::Request> decode(const grpc::ByteBuffer& buffer) {
 
 class PlayStream final : public OutStream<RawReactor, grpc::ByteBuffer>, public PlayLink {
 public:
-    PlayStream(Host& host, Lobby& lobby, UdpPort* udp, const Log& log,
-               grpc::CallbackServerContext* context)
-        : OutStream(host, context),
-          host_(host),
-          lobby_(lobby),
-          udp_(udp),
-          log_(log),
-          id_(host.next_client_id()),
-          join_timer_(host.loop()) {}
+    PlayStream(const Premises& premises, grpc::CallbackServerContext* context)
+        : OutStream(premises.host, context),
+          premises_(premises),
+          host_(premises.host),
+          lobby_(premises.lobby),
+          id_(host_.next_client_id()),
+          timer_(host_.loop()) {}
 
-    void start() {
+    void start(const Result<Grant>& grant) {
         own_self();
+        const std::size_t limit = host_.limits().max_connections;
+        if (++host_.meters().connections > limit) {
+            turn_away(CloseReason::refused,
+                      over_limit("", "the server is full", "max_connections", limit));
+            return;
+        }
+        if (!grant.ok()) {
+            refuse(grant.status());
+            return;
+        }
+        grant_ = *grant;
         if (!lobby_.enter(self())) {
             turn_away(CloseReason::server_stopping, stopping_status());
             return;
         }
         const std::chrono::milliseconds wait(host_.limits().max_join_wait_ms);
-        join_timer_.set(steady_now() + wait, [weak = std::weak_ptr(self())] {
+        timer_.set(steady_now() + wait, [weak = std::weak_ptr(self())] {
             if (const auto stream = weak.lock()) {
                 stream->give_up_on_join();
             }
@@ -78,16 +87,21 @@ public:
         if (packet.asset) {
             allow_for_cooking();
         }
+        host_.meters().bytes_sent += packet.size();
         return write(share(packet), packet.size(), packet.whole_bytes);
     }
 
-    void send_datagram(const std::string& bytes) override { datagrams_->send(bytes); }
+    void send_datagram(const std::string& bytes) override {
+        host_.meters().bytes_sent += bytes.size();
+        datagrams_->send(bytes);
+    }
 
     void close(const play::Closed& closed) override {
         const grpc::Status status(static_cast<grpc::StatusCode>(closed.code), closed.message);
         if (end(status, share(make_packet({closed}))) && !status.ok()) {
-            log_.write(LogLevel::info,
-                       "closed client " + std::to_string(id_) + ": " + closed.message);
+            premises_.log.write(
+                closed.reason == CloseReason::unauthorized ? LogLevel::debug : LogLevel::info,
+                "closed client " + std::to_string(id_) + ": " + closed.message);
         }
     }
 
@@ -105,10 +119,13 @@ public:
             leave(CloseReason::left, {});
             return;
         }
+        host_.meters().bytes_received += incoming_.Length();
         Result<play::Request> request = decode(incoming_);
         incoming_.Clear();
         if (!request.ok()) {
             leave(CloseReason::bad_request, request.status());
+        } else if (const Status renewed = renew(request->access_token); !renewed.ok()) {
+            leave(CloseReason::unauthorized, renewed);
         } else if (world_) {
             world_->receive(id_, *std::move(request), self());
             // Counted only now, or the world could start the next read before this one is queued.
@@ -129,39 +146,95 @@ private:
         unless_ending([this] { StartRead(&incoming_); });
     }
 
+    void refuse(const Status& status) {
+        ++host_.meters().refused_calls;
+        turn_away(CloseReason::unauthorized, status);
+    }
+
+    Status renew(const std::string& token) {
+        if (token.empty()) {
+            return {};
+        }
+        Result<Grant> later = premises_.gate.admit(token, steady_now());
+        if (Status status = later.ok() ? check_renewal(grant_, *later) : later.status();
+            !status.ok()) {
+            return status;
+        }
+        grant_ = *std::move(later);
+        if (world_) {
+            mind_expiry();
+        }
+        return {};
+    }
+
+    void mind_expiry() {
+        const Time end = expires_at_ = steady_now() + time_left(grant_);
+        timer_.set(end, [weak = std::weak_ptr(self()), weak_world = std::weak_ptr(world_)] {
+            const auto stream = weak.lock();
+            if (const auto world = weak_world.lock();
+                world && stream && steady_now() >= stream->expires_at_.load()) {
+                world->drop(stream->id_, CloseReason::unauthorized, expired_status());
+            }
+        });
+    }
+
+    void turn_away_from(const std::string& world_id, const Status& absence) {
+        if (const std::string address = host_.address_of(world_id); !address.empty()) {
+            close({.reason = CloseReason::moved,
+                   .code = grpc::UNAVAILABLE,
+                   .message = "the world has moved to " + address,
+                   .address = address});
+        } else {
+            turn_away(absence.code == Code::unavailable ? CloseReason::server_stopping
+                                                        : CloseReason::refused,
+                      absence.within("join"));
+        }
+    }
+
+    std::optional<play::DatagramOffer> offer_datagrams() {
+        datagrams_ =
+            premises_.udp->connect([weak = std::weak_ptr(self()),
+                                    weak_world = std::weak_ptr(world_)](std::string_view bytes) {
+                const auto stream = weak.lock();
+                if (const auto hosted = weak_world.lock(); hosted && stream) {
+                    stream->take_datagram(*hosted, bytes);
+                }
+            });
+        play::DatagramOffer offer = datagrams_->offer();
+        if (const std::uint16_t port = premises_.address.udp_port(); port != 0) {
+            offer.port = port;
+        }
+        return offer;
+    }
+
     void join(play::Request request) {
         if (!request.join) {
             turn_away(CloseReason::bad_request,
                       {Code::invalid_argument, "join", "is required in the first request"});
             return;
         }
+        if (const Status allowed = bind_join(grant_, *request.join); !allowed.ok()) {
+            refuse(allowed.within("join"));
+            return;
+        }
         const auto world = find_world(host_, request.join->world_id);
         if (!world.ok()) {
-            const bool stopping = world.status().code == Code::unavailable;
-            turn_away(stopping ? CloseReason::server_stopping : CloseReason::refused,
-                      world.status().within("join"));
+            turn_away_from(request.join->world_id, world.status());
             return;
         }
         world_ = *world;
-        log_.write(LogLevel::debug,
-                   "client " + std::to_string(id_) + " joins world " + world_->id());
-        if (udp_ != nullptr && request.join->wants_datagrams) {
-            datagrams_ =
-                udp_->connect([weak = std::weak_ptr(self()),
-                               weak_world = std::weak_ptr(world_)](std::string_view bytes) {
-                    const auto stream = weak.lock();
-                    if (const auto hosted = weak_world.lock(); hosted && stream) {
-                        stream->take_datagram(*hosted, bytes);
-                    }
-                });
-        }
-        world_->admit(id_, std::move(request), self(),
-                      datagrams_ ? std::optional(datagrams_->offer()) : std::nullopt);
+        premises_.log.write(LogLevel::debug,
+                            "client " + std::to_string(id_) + " joins world " + world_->id(),
+                            world_->id());
+        const bool offers = premises_.udp != nullptr && request.join->wants_datagrams;
+        world_->admit(id_, std::move(request), self(), offers ? offer_datagrams() : std::nullopt);
+        mind_expiry();
         read_next();
     }
 
     /// Nothing can hold a datagram back at its sender, so one too many is lost.
     void take_datagram(HostedWorld& world, std::string_view bytes) {
+        host_.meters().bytes_received += bytes.size();
         Result<play::Request> request = play::decode_request(bytes);
         if (request.ok() && request->ping) {
             datagrams_->prove(request->ping->challenge);
@@ -191,14 +264,17 @@ private:
     void on_done() override {
         leave(CloseReason::left, {});
         world_.reset();
+        --host_.meters().connections;
     }
 
+    const Premises& premises_;
     Host& host_;
     Lobby& lobby_;
-    UdpPort* udp_;
-    const Log& log_;
     const ClientId id_;
-    Timer join_timer_;
+    /// For the join, and then for the token.
+    Timer timer_;
+    Grant grant_;
+    std::atomic<Time> expires_at_{};
     grpc::ByteBuffer incoming_;
     std::shared_ptr<HostedWorld> world_;
     /// Set before any other thread knows of the stream's join.
@@ -232,27 +308,23 @@ namespace {
 class PlayService final
     : public v1::PlayService::WithRawCallbackMethod_Play<v1::PlayService::Service> {
 public:
-    PlayService(Host& host, Lobby& lobby, UdpPort* udp, const Log& log)
-        : host_(host), lobby_(lobby), udp_(udp), log_(log) {}
+    explicit PlayService(const Premises& premises) : premises_(premises) {}
 
     RawReactor* Play(grpc::CallbackServerContext* context) override {
-        const auto stream = std::make_shared<PlayStream>(host_, lobby_, udp_, log_, context);
-        stream->start();
+        ++premises_.host.meters().calls;
+        const auto stream = std::make_shared<PlayStream>(premises_, context);
+        stream->start(admit(premises_.gate, *context));
         return stream.get();
     }
 
 private:
-    Host& host_;
-    Lobby& lobby_;
-    UdpPort* udp_;
-    const Log& log_;
+    const Premises& premises_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_play_service(Host& host, Lobby& lobby, UdpPort* udp,
-                                                 const Log& log) {
-    return std::make_unique<PlayService>(host, lobby, udp, log);
+std::unique_ptr<grpc::Service> make_play_service(const Premises& premises) {
+    return std::make_unique<PlayService>(premises);
 }
 
 }  // namespace isostep::service

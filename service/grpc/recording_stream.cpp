@@ -8,10 +8,38 @@
 namespace isostep::service {
 namespace {
 
+Result<std::string> find_evidence(Host& host, std::uint64_t number) {
+    const Result<DesyncRegistry::Entry> entry = host.desyncs().find(number);
+    Result<std::string> held = entry.ok() ? evidence_of(*entry) : entry.status();
+    if (held.ok() || host.storage() == nullptr) {
+        return held;
+    }
+    Result<std::string> stored = host.storage()->reader().evidence(number);
+    return stored.ok() ? std::move(stored) : std::move(held);
+}
+
+/// The data folder has more of a world than its journal, and has it after its end.
+bool is_for_storage(Host& host, const v1::DownloadRecordingRequest& request) {
+    if (host.storage() == nullptr || request.has_first_tick() || request.has_last_tick()) {
+        return false;
+    }
+    const auto world = host.find(request.world_id());
+    return world.ok() ? (*world)->stored_number().has_value()
+                      : world.status().code == Code::not_found;
+}
+
+// With a failing disk, what it has is better than nothing.
+Result<std::string> stored_recording(Host& host, const std::string& id) {
+    static_cast<void>(host.storage()->flush());
+    const DataReader& reader = host.storage()->reader();
+    const Result<WorldNumber> number = reader.find(id);
+    return number.ok() ? reader.recording(*number) : number.status();
+}
+
 class RecordingStream final : public WriteStream<v1::DownloadRecordingResponse> {
 public:
     RecordingStream(Host& host, grpc::CallbackServerContext* context)
-        : OutStream(host, context), host_(host) {}
+        : WriteStream(host, context), host_(host) {}
 
     void start(const v1::DownloadRecordingRequest& request) {
         own_self();
@@ -21,12 +49,17 @@ public:
             fail({Code::invalid_argument, "", "give either world_id or desync_number"});
         } else if (request.desync_number() != 0) {
             const auto send_evidence = [self, number = request.desync_number()] {
-                const Result<DesyncRegistry::Entry> entry = self->host_.desyncs().find(number);
-                const Result<std::string> file = entry.ok() ? evidence_of(*entry) : entry.status();
+                const Result<std::string> file = find_evidence(self->host_, number);
                 return file.ok() ? self->end_with_pieces(*file)
                                  : file.status().within("desync_number");
             };
             host_.run(Lane::history, send_evidence, fail);
+        } else if (is_for_storage(host_, request)) {
+            const auto send_stored = [self, id = request.world_id()] {
+                const Result<std::string> file = stored_recording(self->host_, id);
+                return file.ok() ? self->end_with_pieces(*file) : file.status().within("world_id");
+            };
+            host_.run(Lane::history, send_stored, fail);
         } else {
             const auto send_recording = [self, id = request.world_id()](const Stretch& stretch) {
                 const Result<std::string> file = recording_of(id, stretch, self->host_.execution());

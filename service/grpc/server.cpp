@@ -2,20 +2,23 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
 #include <algorithm>
-#include <condition_variable>
+#include <csignal>
 #include <limits>
 #include <mutex>
 #include <vector>
 
+#include "credentials.hpp"
 #include "health.pb.h"
 #include "isostep/host/cpu_quota.hpp"
+#include "isostep/host/periodic.hpp"
 #include "isostep/v1/play_service.pb.h"
-#include "listen_address.hpp"
+#include "operations/agones.hpp"
+#include "operations/monitoring.hpp"
 #include "services.hpp"
 
 namespace isostep {
@@ -28,6 +31,15 @@ constexpr auto shutdown_grace = std::chrono::seconds(2);
 constexpr int keepalive_interval_ms = 20'000;
 constexpr int keepalive_timeout_ms = 10'000;
 constexpr int min_client_ping_interval_ms = 500;
+// A connection that has no call keeps its descriptor no longer than these. A client makes another.
+constexpr int handshake_timeout_ms = 10'000;
+constexpr int max_connection_idle_ms = 300'000;
+
+constexpr auto upkeep_pause = std::chrono::seconds(1);
+
+int as_int(std::size_t limit) {
+    return static_cast<int>(std::min<std::size_t>(limit, std::numeric_limits<int>::max()));
+}
 
 void enable_health_and_reflection() {
     static std::once_flag once;
@@ -50,8 +62,44 @@ void configure(grpc::ServerBuilder& builder, const ServiceLimits& limits) {
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                                min_client_ping_interval_ms);
-    builder.SetMaxReceiveMessageSize(static_cast<int>(
-        std::min<std::size_t>(limits.max_message_bytes, std::numeric_limits<int>::max())));
+    builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, handshake_timeout_ms);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, max_connection_idle_ms);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
+                               as_int(limits.max_calls_per_connection));
+    builder.SetMaxReceiveMessageSize(as_int(limits.max_message_bytes));
+    builder.SetResourceQuota(grpc::ResourceQuota().Resize(limits.max_network_bytes));
+}
+
+Status check_options(const ServerOptions& options) {
+    if (options.workers > limits::max_workers) {
+        return {Code::invalid_argument, "workers",
+                "must be at most " + std::to_string(limits::max_workers)};
+    }
+    for (const auto& [name, text] :
+         {std::pair("http", options.http), {"advertise", options.advertise}}) {
+        if (const Status status =
+                text.empty() ? Status{} : service::parse_listen_address(text).status();
+            !status.ok()) {
+            return status.within(name);
+        }
+    }
+    return service::check(options.tls);
+}
+
+Status check_exposure(const ServerOptions& options, const service::ListenAddress& address) {
+    const bool has_tls = !options.tls.certificate.empty();
+    const bool has_keys = !options.token_keys.empty();
+    if ((has_tls && has_keys) || options.insecure || service::is_loopback(address)) {
+        return {};
+    }
+    return {Code::invalid_argument, "listen",
+            address.to_string() + " can be reached from other machines, so give " +
+                (has_tls ? "" : "--tls-certificate and --tls-key") +
+                (has_tls || has_keys ? "" : ", and ") +
+                (has_keys
+                     ? ""
+                     : "--token-keys (a file with a secret, such as from `openssl rand -hex 32`)") +
+                "; or give --insecure if you trust the whole network"};
 }
 
 }  // namespace
@@ -60,30 +108,97 @@ class Server::Parts {
 public:
     Parts(const ServerOptions& options, service::ListenAddress address,
           std::unique_ptr<service::UdpPort> udp)
-        : address_(std::move(address)),
+        : options_(options),
+          address_(std::move(address)),
           workers_(options.workers == 0 ? service::usable_cores() : options.workers),
-          log_(options.log_level),
-          host_({workers_, options.limits,
-                 [this](const std::string& line) { log_.write(LogLevel::warning, line); },
-                 options.rules}),
+          log_(options.log_level, options.log_format),
+          gate_(options.token_keys, options.token_audience, options.limits.max_calls_per_s),
+          host_({.workers = workers_,
+                 .limits = options.limits,
+                 .warn =
+                     [this](const std::string& world_id, const std::string& line) {
+                         log_.write(LogLevel::warning, line, world_id);
+                     },
+                 .rules = options.rules,
+                 .data = options.data,
+                 .archive = options.archive,
+                 .notes_crashes = options.handle_signals}),
           udp_port_(udp ? udp->port() : 0),
           udp_(std::move(udp)) {
-        services_.push_back(service::make_world_service(host_, log_));
-        services_.push_back(service::make_play_service(host_, lobby_, udp_.get(), log_));
-        services_.push_back(service::make_audit_service(host_));
-        if (options.handle_signals) {
-            host_.loop().on_stop_signal([this] { ask_to_stop(); });
-        }
+        public_address_.set(options.advertise, options.advertise_udp_port);
     }
 
     ~Parts() { stop(); }
+
+    Status start() {
+        if (const Status status = gate_.load_keys().status(); !status.ok()) {
+            return {Code::invalid_argument, "token_keys", status.to_string()};
+        }
+        if (options_.handle_signals) {
+            host_.loop().on_stop_signal([this](int number) {
+                number == SIGTERM ? lifecycle_.drain() : lifecycle_.ask_to_stop();
+            });
+        }
+        // A probe is answered while the worlds come back, which may take long.
+        Status status = listen_for_http();
+        status = status.ok() ? host_.open() : status;
+        status = status.ok() ? listen() : status;
+        if (!status.ok()) {
+            return status;
+        }
+        started_host_ = &host_;
+        upkeep_.emplace(upkeep_pause, [this] { tend(); });
+        if (options_.agones_port != 0) {
+            agones_.emplace(options_.agones_port, host_, lifecycle_,
+                            options_.advertise.empty() ? &public_address_ : nullptr, log_);
+            agones_upkeep_.emplace(upkeep_pause, [this] { agones_->tend(); });
+        }
+        return {};
+    }
+
+    [[nodiscard]] const service::ListenAddress& address() const { return address_; }
+    [[nodiscard]] std::uint16_t udp_port() const { return udp_port_; }
+    [[nodiscard]] const std::string& http_address() const { return http_address_; }
+    [[nodiscard]] std::uint32_t workers() const { return workers_; }
+    [[nodiscard]] const Status& outcome() const { return outcome_; }
+    service::Lifecycle& lifecycle() { return lifecycle_; }
+
+    void stop() {
+        lifecycle_.ask_to_stop();
+        std::call_once(stopped_, [this] {
+            if (server_) {
+                stop_serving();
+            }
+            http_.reset();
+        });
+    }
+
+private:
+    Status listen_for_http() {
+        if (options_.http.empty()) {
+            return {};
+        }
+        service::ListenAddress address = *service::parse_listen_address(options_.http);
+        auto http = service::HttpServer::open(address, [this](const std::string& path) {
+            return service::answer_monitor(started_host_, path);
+        });
+        if (!http.ok()) {
+            return http.status();
+        }
+        http_ = *std::move(http);
+        address.port = http_->port();
+        http_address_ = address.to_string();
+        return {};
+    }
 
     Status listen() {
         enable_health_and_reflection();
         grpc::ServerBuilder builder;
         configure(builder, host_.limits());
         int port = 0;
-        builder.AddListeningPort(address_.to_string(), grpc::InsecureServerCredentials(), &port);
+        builder.AddListeningPort(address_.to_string(), service::server_credentials(options_.tls),
+                                 &port);
+        services_ = service::make_services(premises_);
         for (const auto& each : services_) {
             builder.RegisterService(each.get());
         }
@@ -101,67 +216,75 @@ public:
         return {};
     }
 
-    [[nodiscard]] const service::ListenAddress& address() const { return address_; }
-    [[nodiscard]] std::uint16_t udp_port() const { return udp_port_; }
-    [[nodiscard]] std::uint32_t workers() const { return workers_; }
-
-    void wait() {
-        std::unique_lock lock(mutex_);
-        asked_.wait(lock, [this] { return asked_to_stop_; });
-        lock.unlock();
-        stop();
+    void tend() {
+        host_.tend(service::steady_now());
+        const Result<bool> changed = gate_.load_keys();
+        keys_complaint_.update(changed.status());
+        if (changed.ok() && *changed) {
+            log_.write(LogLevel::info, "the keys for tokens have changed");
+        }
+        tls_complaint_.update(service::check(options_.tls));
+        if (lifecycle_.is_draining() && !std::exchange(has_told_of_drain_, true)) {
+            log_.write(LogLevel::info, "draining");
+            server_->GetHealthCheckService()->SetServingStatus("", false);
+        }
     }
 
     // The worlds end first, while gRPC can still carry their last words.
-    void stop() {
-        ask_to_stop();
-        std::call_once(stopped_, [this] {
-            if (server_) {
-                log_.write(LogLevel::info, "stopping");
-                server_->GetHealthCheckService()->Shutdown();
-                lobby_.close();
-                host_.stop();
-                server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
-                server_.reset();
-                udp_.reset();
-            }
-        });
+    void stop_serving() {
+        upkeep_.reset();
+        log_.write(LogLevel::info, "stopping");
+        server_->GetHealthCheckService()->Shutdown();
+        lobby_.close();
+        outcome_ = host_.stop();
+        server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
+        server_.reset();
+        udp_.reset();
+        agones_upkeep_.reset();
+        if (agones_ && outcome_.ok()) {
+            agones_->shut_down();
+        }
     }
 
-private:
-    void ask_to_stop() {
-        const std::lock_guard lock(mutex_);
-        asked_to_stop_ = true;
-        asked_.notify_all();
-    }
-
+    const ServerOptions options_;
     service::ListenAddress address_;
-    std::uint32_t workers_;
-    std::mutex mutex_;
-    std::condition_variable asked_;
-    bool asked_to_stop_ = false;
+    std::string http_address_;
+    const std::uint32_t workers_;
     std::once_flag stopped_;
+    Status outcome_;
+    bool has_told_of_drain_ = false;
     service::Log log_;
+    service::Complaint keys_complaint_{log_, "the earlier token_keys stay in use"};
+    service::Complaint tls_complaint_{log_, "new connections may fail"};
+    service::Gate gate_;
     service::Lobby lobby_;
+    service::PublicAddress public_address_;
+    service::Lifecycle lifecycle_{host_, std::chrono::milliseconds(options_.drain_ms)};
     std::vector<std::unique_ptr<grpc::Service>> services_;
     /// After all that its last jobs and timers may use.
     service::Host host_;
+    std::atomic<service::Host*> started_host_ = nullptr;
     std::uint16_t udp_port_;
     /// After the host, whose worlds its handlers call.
     std::unique_ptr<service::UdpPort> udp_;
+    const service::Premises premises_{host_,           gate_,        lobby_, lifecycle_,
+                                      public_address_, options_.tls, log_,   udp_.get()};
     std::unique_ptr<grpc::Server> server_;
+    std::unique_ptr<service::HttpServer> http_;
+    std::optional<service::Agones> agones_;
+    std::optional<service::Periodic> upkeep_;
+    std::optional<service::Periodic> agones_upkeep_;
 };
 
 Result<Server> Server::start(const ServerOptions& options) {
-    if (options.workers > limits::max_workers) {
-        return Status{Code::invalid_argument, "workers",
-                      "must be at most " + std::to_string(limits::max_workers)};
-    }
     const Result<service::ListenAddress> address = service::parse_listen_address(options.listen);
     if (!address.ok()) {
         return address.status().within("listen");
     }
-    if (Status status = service::check_can_listen(*address); !status.ok()) {
+    Status status = check_options(options);
+    status = status.ok() ? check_exposure(options, *address) : status;
+    status = status.ok() ? service::check_can_listen(*address) : status;
+    if (!status.ok()) {
         return status;
     }
     Result<std::unique_ptr<service::UdpPort>> udp = std::unique_ptr<service::UdpPort>();
@@ -173,7 +296,8 @@ Result<Server> Server::start(const ServerOptions& options) {
         return udp.status();
     }
     auto parts = std::make_unique<Parts>(options, *address, *std::move(udp));
-    if (Status status = parts->listen(); !status.ok()) {
+    status = parts->start();
+    if (!status.ok()) {
         return status;
     }
     return Server(std::move(parts));
@@ -188,7 +312,26 @@ std::uint16_t Server::port() const { return parts_->address().port; }
 std::string Server::address() const { return parts_->address().to_string(); }
 std::uint16_t Server::udp_port() const { return parts_->udp_port(); }
 std::uint32_t Server::workers() const { return parts_->workers(); }
-void Server::wait() { parts_->wait(); }
+std::string Server::http_address() const { return parts_->http_address(); }
+Status Server::outcome() const { return parts_->outcome(); }
+void Server::drain() { parts_->lifecycle().drain(); }
 void Server::stop() { parts_->stop(); }
+
+void Server::wait() {
+    parts_->lifecycle().wait();
+    stop();
+}
+
+Status probe_server(const std::string& http, Probe probe) {
+    Result<service::ListenAddress> address = service::parse_listen_address(http);
+    if (!address.ok()) {
+        return address.status().within("http");
+    }
+    if (address->host == "0.0.0.0" || address->host == "[::]") {
+        address->host = "localhost";
+    }
+    return service::http_call(*address, "GET", probe == Probe::liveness ? "/healthz" : "/readyz")
+        .status();
+}
 
 }  // namespace isostep

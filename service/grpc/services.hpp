@@ -6,15 +6,16 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <vector>
 
+#include "isostep/access/gate.hpp"
 #include "isostep/host/host.hpp"
 #include "isostep/host/udp_port.hpp"
-#include "log.hpp"
+#include "operations/lifecycle.hpp"
+#include "operations/log.hpp"
+#include "operations/public_address.hpp"
 
 namespace isostep::service {
-
-std::unique_ptr<grpc::Service> make_world_service(Host& host, const Log& log);
-std::unique_ptr<grpc::Service> make_audit_service(Host& host);
 
 class PlayStream;
 
@@ -34,8 +35,24 @@ private:
     bool closed_ = false;
 };
 
-/// Without `udp`, no client is offered datagrams.
-std::unique_ptr<grpc::Service> make_play_service(Host& host, Lobby& lobby, UdpPort* udp,
-                                                 const Log& log);
+/// What the services use of their server.
+struct Premises {
+    Host& host;
+    Gate& gate;
+    Lobby& lobby;
+    Lifecycle& lifecycle;
+    const PublicAddress& address;
+    const TlsFiles& tls;
+    const Log& log;
+    /// Without one, no client is offered datagrams.
+    UdpPort* udp;
+};
+
+/// All three, each behind its guard.
+std::vector<std::unique_ptr<grpc::Service>> make_services(const Premises& premises);
+
+std::unique_ptr<grpc::Service> make_world_service(const Premises& premises);
+std::unique_ptr<grpc::Service> make_audit_service(Host& host);
+std::unique_ptr<grpc::Service> make_play_service(const Premises& premises);
 
 }  // namespace isostep::service

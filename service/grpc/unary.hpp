@@ -61,8 +61,9 @@ inline grpc::ServerUnaryReactor* answer_on_pool(Host& host, grpc::CallbackServer
     const auto finish = [call](const Status& status) { call->Finish(to_grpc(status)); };
     host.run(
         lane,
-        [finish, work = std::move(work)] {
-            finish(catch_failure(work));
+        [context, finish, work = std::move(work)] {
+            const Status cancelled{Code::aborted, "", "the call was cancelled while it waited"};
+            finish(context->IsCancelled() ? cancelled : catch_failure(work));
             return Status{};
         },
         finish);

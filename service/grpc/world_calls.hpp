@@ -35,6 +35,13 @@ grpc::ServerUnaryReactor* start_call(Host& host, grpc::CallbackServerContext* co
                                      const v1::SendGameMessageRequest& request,
                                      v1::SendGameMessageResponse& response);
 
+// move_calls.cpp. Each waits, so it is for a lane.
+struct Premises;
+Status move_world(const Premises& premises, const v1::MoveWorldRequest& request,
+                  v1::MoveWorldResponse& response);
+Status receive_world(Host& host, const v1::ReceiveWorldRequest& request);
+Status settle_move(Host& host, const v1::SettleMoveRequest& request);
+
 // read_calls.cpp
 grpc::ServerUnaryReactor* start_read(Host& host, grpc::CallbackServerContext* context,
                                      const v1::ReadWorldRequest& request,

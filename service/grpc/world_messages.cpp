@@ -146,6 +146,7 @@ Result<StepOrder> read_step(const v1::StepWorldRequest& request, const Execution
                     .parts = *std::move(parts),
                     .events = *events,
                     .include_profile = request.include_profile()};
+    order.request_id = request.request_id();
     // First, so that the batches may name the assets that it carries.
     if (!request.reset_snapshot().empty()) {
         Result<World> world = World::from_snapshot(request.reset_snapshot(), execution);
@@ -234,6 +235,8 @@ void write(const WorldSummary& summary, v1::WorldInfo& out) {
         out.mutable_rules()->set_version(summary.rules.version);
     }
     out.set_result(summary.result);
+    out.set_abandoned(summary.abandoned);
+    out.set_hold(summary.hold);
 }
 
 void write(const BatchOutcome& outcome, v1::BatchResult& out) {

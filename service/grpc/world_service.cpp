@@ -42,25 +42,37 @@ Status list_worlds(const Host& host, const v1::ListWorldsRequest& request,
     return {};
 }
 
+/// A server that is full or draining has nothing against the id.
+Status within_id(const char* field, const Status& status) {
+    return status.code == Code::invalid_argument || status.code == Code::already_exists
+               ? status.within(field)
+               : status;
+}
+
 class WorldService final : public v1::WorldService::CallbackService {
 public:
-    WorldService(Host& host, const Log& log) : host_(host), log_(log) {}
+    explicit WorldService(const Premises& premises)
+        : premises_(premises), host_(premises.host), log_(premises.log) {}
 
     Call* CreateWorld(Context* context, const v1::CreateWorldRequest* request,
                       v1::CreateWorldResponse* response) override {
         const auto create = [this, request, response] {
-            if (const Status status = host_.check_can_add(request->world_id()); !status.ok()) {
-                return status.within("world_id");
+            if (Status status =
+                    check_can_add("world_id", request->world_id(), request->request_id());
+                !status.ok()) {
+                return status;
             }
             Result<RoomSetup> setup = read_setup(*request, host_.execution(), *response);
             if (!setup.ok()) {
                 return setup.status();
             }
-            const Result<WorldSummary> world = add(request->world_id(), *std::move(setup));
+            const Result<WorldSummary> world =
+                add(request->world_id(), *std::move(setup), request->request_id());
             if (world.ok()) {
                 write(*world, *response->mutable_world());
+                response->set_address(premises_.address.get());
             }
-            return world.status().within("world_id");
+            return within_id("world_id", world.status());
         };
         return answer_on_pool(host_, context, create, Lane::building);
     }
@@ -104,7 +116,8 @@ public:
                       v1::ResumeWorldResponse* response) override {
         Call* const call = context->DefaultReactor();
         const auto reply = reply_with_world(call, response);
-        with_world(request->world_id(), reply, [&](HostedWorld& world) { world.resume(reply); });
+        with_world(request->world_id(), reply,
+                   [&](HostedWorld& world) { world.resume(reply, request->take_ownership()); });
         return call;
     }
 
@@ -113,7 +126,8 @@ public:
         Call* const call = context->DefaultReactor();
         const auto reply = reply_to<WorldSummary>(call, [this](const WorldSummary& world) {
             log_.write(LogLevel::info,
-                       "destroyed world " + world.id + " at tick " + std::to_string(world.tick));
+                       "destroyed world " + world.id + " at tick " + std::to_string(world.tick),
+                       world.id);
         });
         if (const Status status = host_.destroy(request->world_id(), reply); !status.ok()) {
             reply(status.within("world_id"));
@@ -135,7 +149,7 @@ public:
             if (!batch.ok()) {
                 return batch.status();
             }
-            (*world)->apply(*std::move(batch), reply);
+            (*world)->apply(*std::move(batch), reply, request->request_id());
             return Status{};
         };
         host_.run(Lane::calls, check_and_queue, reply);
@@ -224,11 +238,52 @@ public:
     Call* DeleteAsset(Context* context, const v1::DeleteAssetRequest* request,
                       v1::DeleteAssetResponse* /*response*/) override {
         return answer_on_pool(host_, context, [this, request] {
-            return host_.assets().remove(request->asset_id()).within("asset_id");
+            return host_.remove_asset(request->asset_id()).within("asset_id");
+        });
+    }
+
+    Call* MoveWorld(Context* context, const v1::MoveWorldRequest* request,
+                    v1::MoveWorldResponse* response) override {
+        const auto move = [this, request, response] {
+            return move_world(premises_, *request, *response);
+        };
+        return answer_on_pool(host_, context, move, Lane::moves);
+    }
+
+    Call* ReceiveWorld(Context* context, const v1::ReceiveWorldRequest* request,
+                       v1::ReceiveWorldResponse* response) override {
+        response->set_address(premises_.address.get());
+        return answer_on_pool(
+            host_, context, [this, request] { return receive_world(host_, *request); },
+            Lane::building);
+    }
+
+    Call* SettleMove(Context* context, const v1::SettleMoveRequest* request,
+                     v1::SettleMoveResponse* /*response*/) override {
+        return answer_on_pool(
+            host_, context, [this, request] { return settle_move(host_, *request); },
+            Lane::building);
+    }
+
+    Call* Drain(Context* context, const v1::DrainRequest* request,
+                v1::DrainResponse* response) override {
+        return answer_on_pool(host_, context, [this, request, response] {
+            premises_.lifecycle.drain(
+                request->has_timeout_ms()
+                    ? std::optional(std::chrono::milliseconds(request->timeout_ms()))
+                    : std::nullopt);
+            response->set_match_count(static_cast<std::uint32_t>(host_.census().played_matches));
+            return Status{};
         });
     }
 
 private:
+    Status check_can_add(const char* field, const std::string& id,
+                         const std::string& request_id) const {
+        const Status status = check_request_id(request_id);
+        return status.ok() ? within_id(field, host_.check_can_add(id, request_id)) : status;
+    }
+
     /// Calls `use` with the world, or replies that there is none.
     template <class Use>
     void with_world(const std::string& id, const Reply<WorldSummary>& reply, const Use& use) {
@@ -239,11 +294,14 @@ private:
         }
     }
 
-    Result<WorldSummary> add(const std::string& id, RoomSetup setup) {
-        Result<WorldSummary> world = host_.add(id, std::move(setup));
+    Result<WorldSummary> add(const std::string& id, RoomSetup setup,
+                             const std::string& request_id) {
+        Result<WorldSummary> world = host_.add(id, std::move(setup), {request_id});
         if (world.ok()) {
-            log_.write(LogLevel::info, "created world " + id + " with " +
-                                           std::to_string(world->body_count) + " bodies");
+            log_.write(
+                LogLevel::info,
+                "created world " + id + " with " + std::to_string(world->body_count) + " bodies",
+                id);
         }
         return world;
     }
@@ -253,7 +311,8 @@ private:
               const Reply<WorldSummary>& reply) {
         const Result<ClockOptions> clock =
             read_clock(request.clock(), request.strict_timeout_ms(), request.paused());
-        const Status free = host_.check_can_add(request.new_world_id()).within("new_world_id");
+        const Status free =
+            check_can_add("new_world_id", request.new_world_id(), request.request_id());
         const Result<MatchSettings> match = read_match(request.match());
         for (const Status& status : {free, clock.status(), match.status()}) {
             if (!status.ok()) {
@@ -261,30 +320,31 @@ private:
                 return;
             }
         }
-        const auto build = [this, id = request.new_world_id(), options = *clock, settings = *match,
-                            reply](const WorldCopy& copy) {
+        const auto build = [this, id = request.new_world_id(), request_id = request.request_id(),
+                            options = *clock, settings = *match, reply](const WorldCopy& copy) {
             RoomSetup setup{.script = copy.script, .clock = options, .match = settings};
             if (Status status = setup.world.set_execution(host_.execution()); !status.ok()) {
                 return status;
             }
             setup.world.restore(*copy.capture.save);
-            const Result<WorldSummary> world = add(id, std::move(setup));
+            const Result<WorldSummary> world = add(id, std::move(setup), request_id);
             if (world.ok()) {
                 reply(world);
             }
-            return world.status().within("new_world_id");
+            return within_id("new_world_id", world.status());
         };
         host_.run_on_copy(original, Lane::building, build, reply);
     }
 
+    const Premises& premises_;
     Host& host_;
     const Log& log_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_world_service(Host& host, const Log& log) {
-    return std::make_unique<WorldService>(host, log);
+std::unique_ptr<grpc::Service> make_world_service(const Premises& premises) {
+    return std::make_unique<WorldService>(premises);
 }
 
 }  // namespace isostep::service

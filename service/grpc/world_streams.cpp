@@ -12,7 +12,7 @@ namespace {
 class SnapshotStream final : public WriteStream<v1::GetSnapshotResponse> {
 public:
     SnapshotStream(Host& host, grpc::CallbackServerContext* context)
-        : OutStream(host, context), host_(host) {}
+        : WriteStream(host, context), host_(host) {}
 
     void start(const v1::GetSnapshotRequest& request) {
         own_self();
@@ -46,7 +46,7 @@ private:
 
 class WatchStream final : public WriteStream<v1::WatchWorldResponse>, public Watcher {
 public:
-    WatchStream(Host& host, grpc::CallbackServerContext* context) : OutStream(host, context) {}
+    WatchStream(Host& host, grpc::CallbackServerContext* context) : WriteStream(host, context) {}
 
     void start(const Host& host, const v1::WatchWorldRequest& request) {
         own_self();

@@ -31,6 +31,7 @@ public:
     /// of it. Throws if the program ends first.
     std::string await_line(std::string_view prefix);
     void signal(int number) const;
+    [[nodiscard]] pid_t id() const { return id_; }
     /// Closes this end of the program's standard error.
     void close_err();
     /// Waits for the program to end. The outcome holds all that it wrote.

@@ -358,7 +358,7 @@ TEST_F(HostTest, DestroyingAWorldEndsItsStepsTellsItsClientsAndFreesIt) {
 
 TEST_F(HostTest, StoppingTellsEveryClientAndTakesNoMoreWorlds) {
     const auto link = join(add("arena", {Clock::real_time}), player());
-    host.stop();
+    EXPECT_TRUE(host.stop().ok());
     EXPECT_EQ(link->read_to_end().reason, play::CloseReason::server_stopping);
     EXPECT_EQ(host.add("late", {}).status().code, Code::unavailable);
 }

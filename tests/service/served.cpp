@@ -72,13 +72,12 @@ Served::Served(const ServiceLimits& limits)
           {.listen = "127.0.0.1:0", .workers = 2, .log_level = LogLevel::off, .limits = limits})),
       channel(connect()) {}
 
-std::shared_ptr<grpc::Channel> Served::connect(bool narrow) const {
+std::shared_ptr<grpc::Channel> connect_to(const std::string& address, bool narrow) {
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, narrow ? 0 : 1);
-    return grpc::CreateCustomChannel(server.address(), grpc::InsecureChannelCredentials(),
-                                     arguments);
+    return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 
 Answer<v1::CreateWorldResponse> Served::create(const Scene& scene, v1::Clock clock,

@@ -39,6 +39,9 @@ struct Answer {
 ::testing::AssertionResult fails(const grpc::Status& status, grpc::StatusCode code,
                                  const std::string& part);
 
+/// A connection of its own. A narrow one buffers little, so the server soon feels a reader stop.
+std::shared_ptr<grpc::Channel> connect_to(const std::string& address, bool narrow = false);
+
 /// One play stream.
 class Connection {
 public:
@@ -70,9 +73,9 @@ class Served {
 public:
     explicit Served(const ServiceLimits& limits = {});
 
-    /// A connection of its own. A narrow one buffers little, so the server soon feels a reader
-    /// stop.
-    [[nodiscard]] std::shared_ptr<grpc::Channel> connect(bool narrow = false) const;
+    [[nodiscard]] std::shared_ptr<grpc::Channel> connect(bool narrow = false) const {
+        return connect_to(server.address(), narrow);
+    }
 
     template <class Stub, class Request, class Response>
     Answer<Response> call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,

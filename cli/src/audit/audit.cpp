@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 
+#include "audit/archive.hpp"
 #include "audit/groups.hpp"
 #include "audit/report_text.hpp"
 #include "isostep/backend.hpp"
@@ -18,6 +20,15 @@ namespace {
 
 constexpr std::size_t max_rows = 40;
 constexpr std::size_t max_values = 4;
+
+/// Says how many of a table's rows are left out, and returns that.
+std::size_t skip_earlier(std::size_t rows) {
+    const std::size_t skipped = rows - std::min(rows, max_rows);
+    if (skipped > 0) {
+        fmt::print("{} earlier; --json prints them all\n", skipped);
+    }
+    return skipped;
+}
 
 void print_row(const DesyncReport& report) {
     const std::vector<Difference>& differences = report.diagnosis.differences;
@@ -53,10 +64,7 @@ void print_list(const std::vector<DesyncReport>& reports) {
     }
     fmt::print("{:>6}  {:19}  {:16} {:>8}  {:18} {:14}  {}\n", "number", "time (UTC)", "world",
                "tick", "who", "cause", "first difference");
-    const std::size_t skipped = reports.size() - std::min(reports.size(), max_rows);
-    if (skipped > 0) {
-        fmt::print("{} earlier; --json prints them all\n", skipped);
-    }
+    const std::size_t skipped = skip_earlier(reports.size());
     std::for_each(reports.begin() + static_cast<std::ptrdiff_t>(skipped), reports.end(), print_row);
     for (const Group& each : group(reports)) {
         fmt::print("\n{}: {} in {} world{}\n", cause_name(each.cause), each.count, each.world_count,
@@ -97,10 +105,64 @@ Exit watch(const Backend& backend, const AuditFlags& flags) {
     }));
 }
 
+void print_worlds(const std::vector<ArchivedWorld>& worlds) {
+    constexpr const char* row = "{:16}  {:9}  {:>8}  {:16}  {}\n";
+    fmt::print(row, "world", "ending", "tick", "hash", "recording");
+    const std::size_t skipped = skip_earlier(worlds.size());
+    for (const ArchivedWorld& world : std::span(worlds).subspan(skipped)) {
+        fmt::print(row, printable(world.world_id), printable(world.ending), world.tick,
+                   printable(world.hash), printable(world.recording));
+    }
+    fmt::print("\n");
+}
+
+Exit audit_archive(const AuditFlags& flags) {
+    Archived archived = read_archive(flags.archive);
+    const auto is_of_another = [&](const auto& each) {
+        return !flags.world.empty() && each.world_id != flags.world;
+    };
+    std::erase_if(archived.worlds, is_of_another);
+    std::erase_if(archived.reports, [&](const DesyncReport& each) {
+        return is_of_another(each) || (flags.number != 0 && each.number != flags.number);
+    });
+    if (flags.number != 0 && archived.reports.empty()) {
+        archived.failures.push_back(
+            {Code::not_found, flags.archive, fmt::format("has no desync {}", flags.number)});
+    }
+    for (const Status& failure : archived.failures) {
+        fail(Exit::bad_input, failure);
+    }
+    if (!archived.failures.empty() && archived.reports.empty() &&
+        (archived.worlds.empty() || flags.number != 0)) {
+        return Exit::bad_input;
+    }
+    if (flags.number != 0 ||
+        (!archived.reports.empty() && !std::filesystem::is_directory(flags.archive))) {
+        // Each server that shares the archive has its own numbers.
+        for (const DesyncReport& report : archived.reports) {
+            print_report(report, flags.json);
+        }
+    } else if (flags.json) {
+        fmt::print("{{\"worlds\": {}, \"desyncs\": {}, \"groups\": {}}}\n",
+                   to_json(archived.worlds), to_json(archived.reports),
+                   to_json(group(archived.reports)));
+    } else {
+        print_worlds(archived.worlds);
+        print_list(archived.reports);
+    }
+    if (!archived.failures.empty()) {
+        return Exit::bad_input;
+    }
+    return archived.reports.empty() ? Exit::success : Exit::divergence;
+}
+
 }  // namespace
 
 Exit run_audit(const AuditFlags& flags) {
-    const Backend backend(flags.server);
+    if (!flags.archive.empty()) {
+        return audit_archive(flags);
+    }
+    const Backend backend(flags.server.address, flags.server.credentials);
     if (flags.number != 0 || flags.watch) {
         return flags.watch ? watch(backend, flags) : explain(backend, flags);
     }

@@ -12,6 +12,7 @@
 #include "isostep/backend.hpp"
 #include "isostep/bench/car_yard.hpp"
 #include "load/bot.hpp"
+#include "open_files.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
@@ -29,7 +30,8 @@ enum class Stage : std::uint8_t { warming_up, measuring, over };
 
 class Load {
 public:
-    explicit Load(const LoadFlags& flags) : flags_(flags), backend_(flags.server, 30s) {}
+    explicit Load(const LoadFlags& flags)
+        : flags_(flags), backend_(flags.server.address, flags.server.credentials, 30s) {}
     Load(const Load&) = delete;
     Load& operator=(const Load&) = delete;
 
@@ -85,8 +87,10 @@ Result<Client> Load::join(std::uint32_t player) const {
                               .jitter = flags_.jitter_ms * 1ms,
                               .loss = flags_.loss,
                               .seed = player + 1};
-    return Client::join(flags_.server, std::move(options),
-                        {.udp = flags_.transport == Transport::udp, .simulated_link = link});
+    return Client::join(flags_.server.address, std::move(options),
+                        {.udp = flags_.transport == Transport::udp,
+                         .simulated_link = link,
+                         .credentials = flags_.server.credentials});
 }
 
 Result<Tally> Load::play(std::uint32_t first, std::uint32_t count) {
@@ -122,7 +126,8 @@ Result<Tally> Load::play(std::uint32_t first, std::uint32_t count) {
     for (Bot& bot : bots) {
         if (const Session::Phase phase = bot.client().session().phase();
             phase == Session::Phase::disconnected || phase == Session::Phase::joining) {
-            return Status{Code::unavailable, "", "a bot has lost the server at " + flags_.server};
+            return Status{Code::unavailable, "",
+                          "a bot has lost the server at " + flags_.server.address};
         }
         tally.add(bot.tally());
     }
@@ -209,6 +214,7 @@ void print(const Tally& tally, const LoadFlags& flags) {
 
 Exit run_load(const LoadFlags& flags) {
     catch_interruption();  // So that the worlds are destroyed all the same.
+    allow_most_open_files();
     const Result<Tally> tally = Load(flags).run();
     if (!tally.ok()) {
         return fail_call(tally.status());

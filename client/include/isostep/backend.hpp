@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "isostep/credentials.hpp"
 #include "isostep/match_settings.hpp"
 #include "isostep/play_messages.hpp"
 #include "isostep/world.hpp"
@@ -38,6 +39,8 @@ struct WorldStatus {
     std::uint64_t body_count = 0;
     std::uint32_t seat_count = 0;
     std::uint32_t player_count = 0;
+    bool abandoned = false;
+    std::string hold{};
 };
 
 struct WorldAsset {
@@ -50,6 +53,18 @@ struct WorldAsset {
 struct CreatedWorld {
     std::vector<WorldAsset> assets{};
     std::uint64_t omitted_assets = 0;
+    std::string address{};
+};
+
+/// The other server of `isostep.v1.MoveWorldRequest`.
+struct MoveTarget {
+    std::string address{};
+    std::string token{};
+    bool tls = false;
+    std::string authorities{};
+    /// Where clients reach it, if that is not what it advertises.
+    std::string public_address{};
+    std::string server_name{};
 };
 
 struct AppliedBatch {
@@ -68,6 +83,7 @@ struct StepOptions {
     Selection bodies{};
     Selection joints{};
     EventSelection events{};
+    std::string request_id{};
 };
 
 /// The selected bodies, which have no names here, and joints.
@@ -94,12 +110,15 @@ struct QueryAnswers {
     std::vector<Result<QueryResult>> results{};
 };
 
-/// Each call blocks until its reply. Any number of threads may call at once.
+/// Each call blocks until its reply. Any number of threads may call at once. A call with a
+/// `request_id` can be repeated after a failure, and acts once.
 class Backend {
 public:
     /// `address` is a `HOST:PORT`. A call fails with `unavailable` after `timeout`.
     explicit Backend(const std::string& address,
                      std::chrono::milliseconds timeout = std::chrono::minutes(1));
+    Backend(const std::string& address, const Credentials& credentials,
+            std::chrono::milliseconds timeout = std::chrono::minutes(1));
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     ~Backend();
@@ -117,8 +136,8 @@ public:
     Status delete_asset(const AssetId& id) const;
 
     Result<CreatedWorld> create_world(const std::string& world_id, const Scene& scene,
-                                      const WorldClock& clock = {},
-                                      const MatchSettings& match = {}) const;
+                                      const WorldClock& clock = {}, const MatchSettings& match = {},
+                                      const std::string& request_id = "") const;
     Result<WorldStatus> world(const std::string& world_id) const;
     /// All, in id order.
     Result<std::vector<WorldStatus>> worlds() const;
@@ -128,10 +147,19 @@ public:
     Result<WorldStatus> finish_world(const std::string& world_id, const std::string& result) const;
     Status destroy_world(const std::string& world_id) const;
     /// A running world replies after the batch's tick, with the new ids or the batch's error.
-    Result<AppliedBatch> apply_commands(const std::string& world_id, const Batch& batch) const;
+    Result<AppliedBatch> apply_commands(const std::string& world_id, const Batch& batch,
+                                        const std::string& request_id = "") const;
     /// Steps a manual or paused world.
     Result<SteppedWorld> step_world(const std::string& world_id, Tick ticks,
                                     const StepOptions& options = {}) const;
+
+    /// Returns where its clients were sent.
+    Result<std::string> move_world(const std::string& world_id, const MoveTarget& target) const;
+    /// Only for a move whose other server is gone for good.
+    Status take_ownership(const std::string& world_id) const;
+    /// The server stops once no match has a player, or after the timeout. Returns how many have
+    /// one.
+    Result<std::uint32_t> drain(std::optional<std::uint32_t> timeout_ms = {}) const;
 
     Result<std::vector<SeatInfo>> seats(const std::string& world_id) const;
     /// With seat 0, it finds one. Another player who holds the seat is kicked.
@@ -140,7 +168,8 @@ public:
     Status kick_seat(const std::string& world_id, SeatId seat_id,
                      const std::string& reason = "") const;
     /// Returns the tick whose frame will hold the game message.
-    Result<Tick> send_message(const std::string& world_id, const std::string& data) const;
+    Result<Tick> send_message(const std::string& world_id, const std::string& data,
+                              const std::string& request_id = "") const;
 
     // These are of a world's last tick, whether or not it runs.
     Result<WorldReading> read_world(const std::string& world_id, const Selection& bodies,

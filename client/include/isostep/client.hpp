@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "isostep/credentials.hpp"
 #include "isostep/lossy_link.hpp"
 #include "isostep/session.hpp"
 
@@ -23,6 +24,8 @@ struct ConnectionOptions {
     bool udp = true;
     /// Adds lag and loss, to try a game on a bad network.
     LinkConditions simulated_link{};
+    /// They also go to any server that the world moves to.
+    Credentials credentials{};
 };
 
 class Connection;
@@ -45,9 +48,8 @@ public:
     /// session has ended, it returns `event::Ended` every time.
     SessionEvent next_event(std::chrono::milliseconds timeout = std::chrono::milliseconds::max());
     /// For a game's own loop, once for each picture. It takes what has arrived, sends what is due
-    /// and
-    /// then predicts, with at most one rollback. It never waits, and leaves a backlog that takes
-    /// more than 50 ms for the next call.
+    /// and then predicts, with at most one rollback. It never waits, and leaves a backlog that
+    /// takes more than 50 ms for the next call.
     std::vector<SessionEvent> update();
     /// Sets what the player does from now on. Each tick's input is sent once: from here, or else by
     /// the next call of `next_event`.
@@ -56,6 +58,8 @@ public:
     Status send_message(std::string data) { return session_.send_message(std::move(data)); }
     void set_ready() { session_.set_ready(); }
     Status set_view(const play::View& view) { return session_.set_view(view); }
+    /// Replaces its token, before that expires, with one for the same player and world.
+    Status renew_token(std::string token);
     /// Sends what is unsent and gives up the seat. The last state stays readable.
     void leave();
 
@@ -63,12 +67,17 @@ public:
     [[nodiscard]] bool active() const { return session_.phase() != Session::Phase::ended; }
     /// The seat, the tick, the hash and the bodies.
     [[nodiscard]] const Session& session() const { return session_; }
+    /// Of the server that has its world, as far as it knows.
+    [[nodiscard]] const std::string& address() const {
+        return session_.moved_to().empty() ? address_ : session_.moved_to();
+    }
     /// Since the join, with the packets' headers.
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
 private:
     Client(Session session, std::string address, const ConnectionOptions& options);
 
+    void await_state();
     /// Does the next thing that needs no waiting. Absent if there is none.
     std::optional<SessionEvent> work();
     std::optional<SessionEvent> read();

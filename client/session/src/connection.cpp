@@ -110,7 +110,14 @@ SessionEvent Session::on(const play::Closed& closed) {
     const Status status = ok ? Status{} : failure_from_wire(closed.code, closed.message);
     ending_.reason = closed.reason;
     ending_.result = closed.result;
-    return closed.reason == CloseReason::too_slow ? disconnect(status) : end(status);
+    if (closed.reason == CloseReason::moved) {
+        moved_to_ = closed.address;
+    }
+    const bool may_return = closed.reason == CloseReason::too_slow ||
+                            closed.reason == CloseReason::moved ||
+                            closed.reason == CloseReason::server_restarting ||
+                            (closed.reason == CloseReason::server_stopping && outage_);
+    return may_return ? disconnect(status) : end(status);
 }
 
 bool Session::is_silent() const {
@@ -130,6 +137,7 @@ SessionEvent Session::disconnect(Status cause) {
         const bool can_go_on = is_replica() && phase_ == Phase::playing;
         outage_ = Outage{*now_, can_go_on ? play::Resume{epoch_, tick_, hash_} : play::Resume{}};
     }
+    const bool is_redirected = ending_.reason == play::CloseReason::moved && outage_->attempts == 0;
     phase_ = Phase::disconnected;
     ending_ = {};
     discard_waiting();
@@ -142,7 +150,8 @@ SessionEvent Session::disconnect(Status cause) {
     sent_tick_ = 0;
     const std::uint64_t seed =
         std::hash<std::string>()(options_.resume_token) + static_cast<std::uint64_t>(now_->count());
-    const Duration wait = back_off(++outage_->attempts, seed);
+    ++outage_->attempts;
+    const Duration wait = is_redirected ? Duration::zero() : back_off(outage_->attempts, seed);
     outage_->next_attempt = *now_ + wait;
     return event::Reconnecting{std::move(cause), outage_->attempts, wait};
 }
@@ -156,6 +165,8 @@ bool Session::start_reconnecting() {
     request_.join = make_join();
     return true;
 }
+
+void Session::renew_token(std::string token) { request_.access_token = std::move(token); }
 
 void Session::leave() { request_.leave = true; }
 

@@ -185,7 +185,7 @@ bool Session::request_is_urgent() const {
     const bool input_is_due =
         steers() && clock_runs() && joined_.seat_id != 0 && due_input_tick() > sent_tick_;
     return request_.snapshot_request.has_value() || request_.is_about_audit() ||
-           assets_.has_news() || input_is_due ||
+           assets_.has_news() || input_is_due || !request_.access_token.empty() ||
            request_.hash_reports.size() == play::max_reports_per_request ||
            (now_ && *now_ >= next_ping());
 }

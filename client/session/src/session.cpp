@@ -187,9 +187,10 @@ std::vector<BodyPose> Session::poses() const {
 }
 
 Status failure_from_wire(std::uint32_t code, std::string message) {
-    for (const Code known : {Code::invalid_argument, Code::not_found, Code::already_exists,
-                             Code::resource_exhausted, Code::failed_precondition, Code::aborted,
-                             Code::out_of_range, Code::internal, Code::data_loss}) {
+    for (const Code known :
+         {Code::invalid_argument, Code::not_found, Code::already_exists, Code::resource_exhausted,
+          Code::failed_precondition, Code::aborted, Code::out_of_range, Code::internal,
+          Code::data_loss, Code::permission_denied, Code::unauthenticated}) {
         if (code == static_cast<std::uint32_t>(known)) {
             return {known, "", std::move(message)};
         }

@@ -107,11 +107,13 @@ void Database::run(const std::string& sql, const Row& parameters,
     check(result);
 }
 
-std::uint64_t Database::number(const std::string& sql) {
+std::uint64_t Database::number(const std::string& sql, const Row& parameters) {
     std::uint64_t found = 0;
-    run(sql, {}, [&](const Row& row) { found = row.at(0).number; });
+    run(sql, parameters, [&](const Row& row) { found = row.at(0).number; });
     return found;
 }
+
+bool Database::in_transaction() const { return sqlite3_get_autocommit(connection_.get()) == 0; }
 
 bool Database::try_run(const char* sql) {
     sqlite3_busy_timeout(connection_.get(), 0);

@@ -67,7 +67,8 @@ public:
     void run(const std::string& sql, const Row& parameters = {},
              const std::function<void(const Row&)>& visit = {});
     /// The first column of the last row, or 0.
-    std::uint64_t number(const std::string& sql);
+    std::uint64_t number(const std::string& sql, const Row& parameters = {});
+    [[nodiscard]] bool in_transaction() const;
     /// Runs a statement without rows, unless that would have to wait for another connection.
     [[nodiscard]] bool try_run(const char* sql);
     /// As its file would be.

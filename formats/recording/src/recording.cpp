@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "file_kind.hpp"
-#include "isostep/compression.hpp"
 #include "isostep/wire.hpp"
 #include "schema.hpp"
 
@@ -133,13 +132,7 @@ Result<std::string> Recording::snapshot(const RecordingPart& part, Tick tick) co
     return recording::guarded(name_, [&]() -> Result<std::string> {
         std::optional<std::string> found;
         select(file_->database, "snapshots", at_tick, {the_world, part.number, tick},
-               [&](const Row& row) {
-                   require(row.at(4).number <= recording::max_snapshot_bytes,
-                           "a snapshot has over 2 GiB");
-                   found = readable(
-                       decompress(row.at(5).bytes, static_cast<std::size_t>(row.at(4).number)),
-                       "a snapshot");
-               });
+               [&](const Row& row) { found = recording::snapshot_in(row); });
         if (!found) {
             throw Failure(Code::out_of_range, "has no snapshot of tick " + std::to_string(tick));
         }

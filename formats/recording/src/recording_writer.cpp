@@ -50,6 +50,12 @@ public:
         ++rows;
     }
 
+    void add_asset(const AssetId& id, std::string_view bytes) {
+        if (assets.insert(id).second) {
+            add_row("assets", {Value(id, Value::Type::text), bytes});
+        }
+    }
+
     void require_part() const {
         if (part == 0) {
             throw Failure(Code::failed_precondition, "needs a snapshot to start from");
@@ -207,11 +213,13 @@ void RecordingWriter::add_assets(const AssetHandles& assets) {
     Parts& parts = *parts_;
     parts.attempt([&] {
         for (const AssetHandle& asset : assets) {
-            if (const AssetId& id = info_of(*asset).id; parts.assets.insert(id).second) {
-                parts.add_row("assets", {Value(id, Value::Type::text), bytes_of(*asset)});
-            }
+            parts.add_asset(info_of(*asset).id, bytes_of(*asset));
         }
     });
+}
+
+void RecordingWriter::add_asset(const std::string& bytes) {
+    parts_->attempt([&] { parts_->add_asset(asset_id_of(bytes), bytes); });
 }
 
 void RecordingWriter::add_desync(const DesyncReport& report, std::string_view transcript) {

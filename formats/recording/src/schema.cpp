@@ -3,33 +3,20 @@
 #include <array>
 #include <set>
 
+#include "isostep/compression.hpp"
 #include "isostep/hash.hpp"
 
 namespace isostep::recording {
 namespace {
 
-struct Table {
-    const char* name;
-    const char* columns;
-    const char* key;
-
-    [[nodiscard]] std::string definition() const {
-        return std::string("CREATE TABLE ") + name + " (" + columns +
-               ", checksum INTEGER, PRIMARY KEY (" + key + "))";
-    }
-};
-
 constexpr std::array<Table, 7> tables{{
     {"worlds", "world INTEGER, id TEXT, build BLOB, finished INTEGER, row_count INTEGER", "world"},
     {"scenes", "world INTEGER, scene BLOB", "world"},
-    {"assets", "id TEXT, content BLOB", "id"},
+    assets_table,
     {"parts", "world INTEGER, part INTEGER, epoch INTEGER, first_tick INTEGER, last_tick INTEGER",
      "world, part"},
-    {"snapshots",
-     "world INTEGER, part INTEGER, tick INTEGER, hash INTEGER, size_bytes INTEGER, snapshot BLOB",
-     "world, part, tick"},
-    {"frames", "world INTEGER, part INTEGER, tick INTEGER, hash INTEGER, frame BLOB",
-     "world, part, tick"},
+    snapshots_table,
+    frames_table,
     {"desyncs", "world INTEGER, number INTEGER, report BLOB, transcript BLOB", "world, number"},
 }};
 
@@ -47,6 +34,11 @@ Hash checksum_of(const Row& row, std::size_t columns) {
 }
 
 }  // namespace
+
+std::string Table::definition() const {
+    return std::string("CREATE TABLE ") + name + " (" + columns +
+           ", checksum INTEGER, PRIMARY KEY (" + key + "))";
+}
 
 void create_tables(Database& database) {
     database.run("PRAGMA application_id = " + std::to_string(application_id));
@@ -103,6 +95,18 @@ void select(Database& database, const std::string& table, const std::string& res
         }
         visit(row);
     });
+}
+
+std::string snapshot_in(const Row& row) {
+    Result<std::string> snapshot = Status{Code::data_loss, "", "it has over 2 GiB"};
+    if (row.at(4).number <= max_snapshot_bytes) {
+        snapshot = decompress(row.at(5).bytes, static_cast<std::size_t>(row.at(4).number));
+    }
+    if (!snapshot.ok()) {
+        throw Failure(Code::data_loss, "has been altered: a snapshot cannot be read: " +
+                                           snapshot.status().to_string());
+    }
+    return *std::move(snapshot);
 }
 
 }  // namespace isostep::recording

@@ -16,6 +16,8 @@ struct MatchSettings {
     bool wait_for_players = false;
     std::uint32_t start_timeout_ms = 60'000;
     std::uint32_t query_history_ticks = 0;
+    std::uint32_t idle_timeout_ms = 600'000;
+    bool ephemeral = false;
 
     static constexpr auto fields() {
         using R = MatchSettings;
@@ -26,7 +28,9 @@ struct MatchSettings {
             field(4, "spectator_delay_ms", &R::spectator_delay_ms, between(0, 900'000)),
             field(5, "wait_for_players", &R::wait_for_players),
             field(6, "start_timeout_ms", &R::start_timeout_ms, between(0, 86'400'000)),
-            field(7, "query_history_ticks", &R::query_history_ticks, between(0, 1024))};
+            field(7, "query_history_ticks", &R::query_history_ticks, between(0, 1024)),
+            field(8, "idle_timeout_ms", &R::idle_timeout_ms),
+            field(9, "ephemeral", &R::ephemeral)};
     }
 };
 

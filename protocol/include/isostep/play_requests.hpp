@@ -175,6 +175,7 @@ struct Request {
     std::optional<View> view{};
     std::optional<Testimony> testimony{};
     std::optional<AuditAnswer> audit_answer{};
+    std::string access_token{};
 
     [[nodiscard]] bool is_about_audit() const { return testimony || audit_answer; }
     [[nodiscard]] bool is_about_assets() const {
@@ -195,7 +196,8 @@ struct Request {
                          field(11, "leave", &Request::leave),
                          field(12, "view", &Request::view),
                          field(13, "testimony", &Request::testimony),
-                         field(14, "audit_answer", &Request::audit_answer)};
+                         field(14, "audit_answer", &Request::audit_answer),
+                         field(15, "access_token", &Request::access_token)};
     }
 };
 

@@ -215,6 +215,9 @@ enum class CloseReason : std::uint8_t {
     finished = 10,
     kicked = 11,
     replaced = 12,
+    unauthorized = 13,
+    server_restarting = 14,
+    moved = 15,
 };
 
 struct Closed {
@@ -225,6 +228,7 @@ struct Closed {
     Epoch epoch = 0;
     Tick last_tick = 0;
     std::string result{};
+    std::string address{};
 
     static constexpr auto fields() {
         return FieldList{field(1, "reason", &Closed::reason),
@@ -232,7 +236,8 @@ struct Closed {
                          field(3, "message", &Closed::message),
                          field(4, "epoch", &Closed::epoch),
                          field(5, "last_tick", &Closed::last_tick),
-                         field(6, "result", &Closed::result, {.binary = true})};
+                         field(6, "result", &Closed::result, {.binary = true}),
+                         field(7, "address", &Closed::address)};
     }
 };
 

@@ -35,7 +35,8 @@ Result<AssetHandle> AssetLibrary::add(std::string bytes, Reservation room) {
     Result<AssetHandle> asset = store_.cook(std::move(bytes));
     if (asset.ok()) {
         const std::lock_guard lock(kept_mutex_);
-        kept_.try_emplace(info_of(**asset).id, Kept{*asset, std::move(room)});
+        kept_.try_emplace(info_of(**asset).id, Kept{*asset, std::move(room)})
+            .first->second.unused_since.reset();
     }
     return asset;
 }
@@ -48,6 +49,20 @@ Status AssetLibrary::remove(const AssetId& id) {
     const auto node = kept_.extract(id);
     lock.unlock();
     return node.empty() ? Status{Code::not_found, "", "no asset " + id + " is kept"} : Status{};
+}
+
+std::vector<AssetId> AssetLibrary::unused(Time now, Duration how_long) {
+    std::vector<AssetId> ids;
+    const std::lock_guard lock(kept_mutex_);
+    for (auto& [id, kept] : kept_) {
+        kept.unused_since = kept.asset.use_count() == 1
+                                ? std::optional(kept.unused_since.value_or(now))
+                                : std::nullopt;
+        if (kept.unused_since && now - *kept.unused_since >= how_long) {
+            ids.push_back(id);
+        }
+    }
+    return ids;
 }
 
 Result<AssetHandle> AssetLibrary::find(const AssetId& id) const {

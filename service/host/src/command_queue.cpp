@@ -31,6 +31,11 @@ bool CommandQueue::wake() {
     return wake_locked();
 }
 
+std::size_t CommandQueue::waiting_calls() const {
+    const std::lock_guard lock(mutex_);
+    return calls_;
+}
+
 std::vector<Job> CommandQueue::take() {
     const std::lock_guard lock(mutex_);
     woken_ = false;

@@ -1,8 +1,8 @@
 #include "isostep/host/desync_registry.hpp"
 
-#include <chrono>
 #include <utility>
 
+#include "isostep/host/event_loop.hpp"
 #include "isostep/room/over_limit.hpp"
 
 namespace isostep::service {
@@ -19,13 +19,21 @@ std::size_t own_bytes(const Evidence& evidence) {
 std::uint64_t DesyncRegistry::add(DesyncReport report) {
     const std::lock_guard lock(mutex_);
     report.number = ++last_number_;
-    report.unix_time_ms = static_cast<std::uint64_t>(
-        std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1));
+    report.unix_time_ms = unix_time_ms();
     Kept& kept = kept_[last_number_];
     kept.report = std::move(report);
     count(kept);
     trim();
     return last_number_;
+}
+
+void DesyncRegistry::restore(DesyncReport report) {
+    const std::lock_guard lock(mutex_);
+    last_number_ = report.number;
+    Kept& kept = kept_[last_number_];
+    kept.report = std::move(report);
+    count(kept);
+    trim();
 }
 
 void DesyncRegistry::complete(std::uint64_t number, Entry entry) {

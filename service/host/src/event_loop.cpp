@@ -14,6 +14,11 @@ namespace asio = boost::asio;
 
 Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
+std::uint64_t unix_time_ms() {
+    return static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch() /
+                                      std::chrono::milliseconds(1));
+}
+
 struct EventLoop::Parts {
     asio::io_context context;
     asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
@@ -25,13 +30,13 @@ EventLoop::EventLoop() : parts_(std::make_unique<Parts>()) {}
 
 EventLoop::~EventLoop() { stop(); }
 
-void EventLoop::on_stop_signal(std::function<void()> handler) {
+void EventLoop::on_stop_signal(std::function<void(int)> handler) {
     asio::signal_set& signals = parts_->signals.emplace(parts_->context, SIGINT, SIGTERM);
     signals.async_wait(
-        [&signals, handler = std::move(handler)](boost::system::error_code error, int /*number*/) {
+        [&signals, handler = std::move(handler)](boost::system::error_code error, int number) {
             if (!error) {
                 signals.clear();
-                handler();
+                handler(number);
             }
         });
 }

@@ -44,7 +44,7 @@ Host::Host(HostOptions options)
       scheduler_(options_.workers) {}
 
 Host::~Host() {
-    stop();
+    static_cast<void>(stop());
     loop_.stop();
 }
 
@@ -61,27 +61,113 @@ Execution Host::execution(Lane lane) {
     return aside;
 }
 
-Status Host::check_can_add(const std::string& id) const {
+Status Host::check_can_add(const std::string& id, const std::string& request_id) const {
     const std::lock_guard lock(mutex_);
-    return check_can_add_locked(id);
+    return check_can_add_locked(id, request_id);
 }
 
-Result<WorldSummary> Host::add(const std::string& id, RoomSetup setup) {
+std::shared_ptr<HostedWorld> Host::make_world(const std::string& id, RoomSetup setup,
+                                              WorldPast past) {
     setup.clock.phase = phase_of(worlds_added_++);
-    const auto world = std::make_shared<HostedWorld>(
-        id, std::move(setup),
+    const bool is_kept = !setup.match.ephemeral;
+    return std::make_shared<HostedWorld>(
+        id, std::move(setup), std::move(past),
         Facilities{scheduler_, loop_, assets_.store(), options_.limits, options_.warn, desyncs_,
-                   execution(Lane::audits)});
-    WorldSummary summary = world->summary();
-    {
-        const std::lock_guard lock(mutex_);
-        if (Status status = check_can_add_locked(id); !status.ok()) {
-            return status;
-        }
-        worlds_.emplace(id, world);
+                   execution(Lane::audits), meters_, numbers_, is_kept ? storage_.get() : nullptr,
+                   is_kept ? archive_.get() : nullptr});
+}
+
+Status Host::check_fits(const RoomSetup& setup) const {
+    if (setup.world.body_count() > limits().max_bodies) {
+        return over_limit("", "the world has too many bodies", "max_bodies", limits().max_bodies);
     }
-    world->start();
+    if (Status status = storage_ && !setup.match.ephemeral ? storage_->trouble() : Status{};
+        !status.ok()) {
+        return status;
+    }
+    return setup.clock.kind == Clock::manual ? Status{} : check_load();
+}
+
+Result<WorldSummary> Host::add(const std::string& id, RoomSetup setup, WorldPast past) {
+    const Status fits = check_fits(setup);
+    // A copy is no repeat of the call that made its original.
+    const std::string request_id = past.move.stage == Move::Stage::none ? past.request_id : "";
+    std::shared_ptr<HostedWorld> world =
+        fits.ok() ? make_world(id, std::move(setup), std::move(past)) : nullptr;
+    std::unique_lock lock(mutex_);
+    const bool is_repeat = worlds_.contains(id);
+    if (const Status free = check_can_add_locked(id, request_id);
+        !free.ok() || (!fits.ok() && !is_repeat)) {
+        ++meters_.refused_worlds;
+        return free.ok() ? fits : free;
+    }
+    if (!is_repeat) {
+        world->store_start();
+        std::erase_if(moved_, [&](const auto& each) { return each.first == id; });
+    }
+    const std::shared_ptr<HostedWorld> added = worlds_.emplace(id, world).first->second;
+    WorldSummary summary = added->summary();
+    lock.unlock();
+    if (Status stored = added->stored_number() ? storage_->flush() : Status{}; !stored.ok()) {
+        if (!is_repeat) {
+            discard(added, "the world could not be stored");
+        }
+        return stored;
+    }
+    added->start();
     return summary;
+}
+
+std::vector<std::shared_ptr<HostedWorld>> Host::all_worlds() const {
+    std::vector<std::shared_ptr<HostedWorld>> all;
+    const std::lock_guard lock(mutex_);
+    all.reserve(worlds_.size());
+    for (const auto& [id, world] : worlds_) {
+        all.push_back(world);
+    }
+    return all;
+}
+
+void Host::discard(const std::shared_ptr<HostedWorld>& world, const std::string& why) {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = worlds_.find(world->id());
+        found != worlds_.end() && found->second == world) {
+        worlds_.erase(found);
+        world->end(play::CloseReason::world_destroyed, {Code::not_found, "", why},
+                   Reply<WorldSummary>([](const Result<WorldSummary>& /*summary*/) {}));
+    }
+}
+
+// It looks only when it is written, so the order of two calls about one asset does not matter.
+void Host::store_upload(const AssetId& id) {
+    if (storage_) {
+        storage_->post({[this, id](DataFolder& folder) {
+            const Result<AssetHandle> asset = assets_.find(id);
+            asset.ok() && assets_.keeps(id) ? folder.add_assets({}, {*asset})
+                                            : folder.remove_upload(id);
+        }});
+    }
+}
+
+Result<AssetHandle> Host::keep_asset(std::string bytes, AssetLibrary::Reservation room) {
+    const Status trouble = storage_ ? storage_->trouble() : Status{};
+    Result<AssetHandle> asset =
+        trouble.ok() ? assets_.add(std::move(bytes), std::move(room)) : trouble;
+    if (!asset.ok() || !storage_) {
+        return asset;
+    }
+    store_upload(info_of(**asset).id);
+    const Status stored = storage_->flush();
+    return stored.ok() ? asset : stored;
+}
+
+Status Host::remove_asset(const AssetId& id) {
+    Status status = assets_.remove(id);
+    if (!status.ok() || !storage_) {
+        return status;
+    }
+    store_upload(id);
+    return storage_->flush();
 }
 
 Result<std::shared_ptr<HostedWorld>> Host::find(const std::string& id) const {
@@ -93,6 +179,7 @@ Result<std::shared_ptr<HostedWorld>> Host::find(const std::string& id) const {
     if (found == worlds_.end()) {
         return stopping_ ? stopping_status() : no_such_world(id);
     }
+    found->second->touch();
     return found->second;
 }
 
@@ -107,6 +194,16 @@ std::vector<WorldSummary> Host::list(const std::string& after, std::size_t count
 }
 
 Status Host::destroy(const std::string& id, const Reply<WorldSummary>& reply) {
+    return remove(id, "", reply);
+}
+
+Status Host::send_on(const std::string& id, const std::string& address,
+                     const Reply<WorldSummary>& reply) {
+    return remove(id, address, reply);
+}
+
+Status Host::remove(const std::string& id, const std::string& address,
+                    const Reply<WorldSummary>& reply) {
     if (Status status = check_world_id(id); !status.ok()) {
         return status;
     }
@@ -115,10 +212,24 @@ Status Host::destroy(const std::string& id, const Reply<WorldSummary>& reply) {
     if (node.empty()) {
         return stopping_ ? stopping_status() : no_such_world(id);
     }
+    if (!address.empty()) {
+        moved_.emplace_front(id, address);
+        moved_.resize(std::min(moved_.size(), limits().max_worlds));
+    }
     lock.unlock();
-    node.mapped()->end(play::CloseReason::world_destroyed,
-                       {Code::not_found, "", "the world was destroyed"}, reply);
+    address.empty()
+        ? node.mapped()->end(play::CloseReason::world_destroyed,
+                             {Code::not_found, "", "the world was destroyed"}, reply)
+        : node.mapped()->end(play::CloseReason::moved,
+                             {Code::unavailable, "", "the world has moved to " + address}, reply);
     return {};
+}
+
+std::string Host::address_of(const std::string& id) const {
+    const std::lock_guard lock(mutex_);
+    const auto found =
+        std::ranges::find_if(moved_, [&](const auto& each) { return each.first == id; });
+    return found == moved_.end() ? "" : found->second;
 }
 
 void Host::run(Lane lane, std::function<Status()> work,
@@ -152,7 +263,7 @@ void Host::run_on_copy(HostedWorld& world, Lane lane, std::function<Status(const
                tick);
 }
 
-void Host::stop() {
+Status Host::stop() {
     std::unique_lock lock(mutex_);
     stopping_ = true;
     const auto worlds = std::exchange(worlds_, {});
@@ -170,17 +281,35 @@ void Host::stop() {
         ending.wait();
     }
     desyncs_.close(stopping_status());
+
+    if (archive_) {
+        archive_->close();
+    }
+    if (storage_) {
+        storage_->close();
+    }
+    if (archive_ && archive_->waiting() != 0) {
+        return {Code::data_loss, "", "the server stopped before all was archived"};
+    }
+    return storage_ ? storage_->trouble() : Status{};
 }
 
-Status Host::check_can_add_locked(const std::string& id) const {
+Status Host::check_can_add_locked(const std::string& id, const std::string& request_id) const {
     if (Status status = check_world_id(id); !status.ok()) {
         return status;
     }
-    if (stopping_) {
-        return stopping_status();
+    if (const auto found = worlds_.find(id); found != worlds_.end()) {
+        return !request_id.empty() && found->second->request_id() == request_id
+                   ? Status{}
+                   : Status{Code::already_exists, "", "there is a world " + id + " already"};
     }
-    if (worlds_.contains(id)) {
-        return {Code::already_exists, "", "there is a world " + id + " already"};
+    return check_vacancy_locked();
+}
+
+Status Host::check_vacancy_locked() const {
+    if (stopping_ || draining_) {
+        return stopping_ ? stopping_status()
+                         : Status{Code::unavailable, "", "the server is draining"};
     }
     if (worlds_.size() >= limits().max_worlds) {
         return over_limit("", "the server is full", "max_worlds", limits().max_worlds);

@@ -5,36 +5,69 @@
 #include <shared_mutex>
 #include <utility>
 
+#include "isostep/host/crash_log.hpp"
 #include "isostep/room/over_limit.hpp"
 
 namespace isostep::service {
 namespace {
 
-/// How long a manual step keeps its thread before it lets other jobs go.
-constexpr Duration step_slice = std::chrono::milliseconds(2);
+/// Beyond this, the delay of a tick counts towards the server's being full.
+constexpr Duration tolerated_delay = std::chrono::milliseconds(10);
 
 }  // namespace
 
-HostedWorld::HostedWorld(std::string id, RoomSetup setup, const Facilities& facilities)
+HostedWorld::HostedWorld(std::string id, RoomSetup setup, WorldPast past,
+                         const Facilities& facilities)
     : id_(std::move(id)),
+      request_id_(past.request_id),
       facilities_(facilities),
+      set_aside_{past.failure.empty() ? Code::ok : Code::internal, "", past.failure},
       queue_(facilities.limits.max_waiting_calls),
       mirror_(facilities.assets),
       room_(std::move(setup), facilities.limits, steady_now()),
-      summary_(summarise()),
+      scribe_(facilities_, id_, past, room_),
+      requests_(facilities.limits.max_kept_requests, std::move(past.requests)),
+      marks_{.abandoned = past.abandoned, .move = past.move},
+      hold_(past.hold),
+      ending_(set_aside_),
       timer_(facilities.loop),
-      audit_timer_(facilities.loop) {}
+      audit_timer_(facilities.loop) {
+    if (past.place.world == no_world) {
+        scribe_.begin(room_);
+    } else if (!hold_.empty()) {
+        room_.pause();
+    } else if (set_aside_.ok()) {
+        scribe_.wake(room_);
+    }
+    if (!marks_.move.hold().empty()) {
+        stall();
+    }
+    summary_ = summarise();
+    if (!set_aside_.ok()) {
+        summary_.state = WorldState::failed;
+        summary_.tick = past.place.tick;
+        summary_.hash = past.hash;
+        summary_.failure = past.failure;
+    }
+}
 
 void HostedWorld::start() { wake(steady_now()); }
 
 WorldSummary HostedWorld::summary() const {
-    const std::lock_guard lock(summary_mutex_);
-    return summary_;
+    std::unique_lock lock(summary_mutex_);
+    WorldSummary summary = summary_;
+    lock.unlock();
+    // A world that is at rest, or waits for the disk, takes no turn in which to say so.
+    if (const Status trouble = storage_trouble(); !trouble.ok()) {
+        summary.hold = trouble.message;
+        summary.state = summary.state == WorldState::running ? WorldState::paused : summary.state;
+    }
+    return summary;
 }
 
 Status HostedWorld::read(const std::function<Status(const World*, const AuditLog&)>& query) {
     const std::shared_lock lock(step_lock_);
-    return query(failed_ ? nullptr : &room_.world(), room_.audit());
+    return set_aside_.ok() ? query(failed_ ? nullptr : &room_.world(), room_.audit()) : set_aside_;
 }
 
 void HostedWorld::submit(Job job, Admission admission) {
@@ -62,22 +95,25 @@ void HostedWorld::start_turn(Time deadline) {
 }
 
 void HostedWorld::take_turn() {
+    const Suspect suspect(scribe_.number());
     for (const Job& job : queue_.take()) {
         run(job);
     }
-    if (ending_.ok()) {
-        const Status status = catch_failure([this] {
-            publish(nullptr);
-            if (Status finished = finish_now(); !finished.ok()) {
-                return finished;
-            }
-            return room_.deadline() ? tick_by_clock() : continue_steps();
-        });
-        if (!status.ok()) {
-            fail(status);
+    attempt([this] {
+        mind_holds();
+        publish(nullptr);
+        if (Status finished = finish_now(); !finished.ok()) {
+            return finished;
         }
+        return room_.deadline() ? tick_by_clock() : continue_steps();
+    });
+    must_wait_for_storage() ? await_storage() : plan_next_turn();
+}
+
+void HostedWorld::attempt(const std::function<Status()>& work) {
+    if (const Status status = ending_.ok() ? catch_failure(work) : Status{}; !status.ok()) {
+        fail(status);
     }
-    plan_next_turn();
 }
 
 void HostedWorld::run(const Job& job) {
@@ -96,97 +132,71 @@ void HostedWorld::run(const Job& job) {
 }
 
 Status HostedWorld::tick_by_clock() {
-    if (!room_.poll(steady_now())) {
+    const Time start = steady_now();
+    const Duration delay = std::max(start - room_.clock().tick_deadline(), Duration::zero());
+    const bool is_real_time =
+        room_.clock().running() && room_.clock().options().kind == Clock::real_time;
+    if (!room_.poll(start)) {
         publish(nullptr);
         return {};
     }
-    return seal();
+    Status status = seal();
+    const Duration time = steady_now() - start;
+    Meters& meters = facilities_.meters;
+    meters.busy_ns += static_cast<std::uint64_t>(std::chrono::nanoseconds(time).count());
+    if (is_real_time) {
+        meters.tick_lateness.add(delay);
+    }
+    // A world that is late by its own weight says nothing about the server.
+    if (is_real_time && time < room_.clock().period() / 2) {
+        ++meters.short_ticks;
+        meters.delayed_ticks += delay > tolerated_delay ? 1 : 0;
+    }
+    return status;
 }
 
 Status HostedWorld::finish_now() {
-    if (!finishes_.empty() && !room_.finished()) {
-        if (Status status = seal({finishes_.front().first}); !status.ok()) {
-            return status;
-        }
+    if (finishes_.empty()) {
+        return {};
+    }
+    if (Status status = room_.finished() ? Status{} : seal({finishes_.front().first});
+        !status.ok()) {
+        return status;
     }
     for (const auto& [batch, reply] : std::exchange(finishes_, {})) {
-        room_.finished() ? reply(summary_)
-                         : reply(over_limit("", "the frame was full", "max_batches_per_frame",
+        acknowledge(reply, room_.finished()
+                               ? Result(summarise())
+                               : over_limit("", "the frame was full", "max_batches_per_frame",
                                             limits::max_batches_per_frame));
     }
+    publish(nullptr);
     return {};
+}
+
+Result<TickRecord> HostedWorld::metered(const std::function<Result<TickRecord>()>& seal_one) {
+    const std::lock_guard lock(step_lock_);
+    const Time start = steady_now();
+    Result<TickRecord> tick = seal_one();
+    facilities_.meters.tick_time.add(steady_now() - start);
+    if (tick.ok() && tick->late_inputs != 0) {
+        facilities_.meters.late_inputs += tick->late_inputs;
+    }
+    return tick;
 }
 
 Status HostedWorld::seal(std::vector<CheckedBatch> batches) {
-    std::unique_lock lock(step_lock_);
-    const Result<TickRecord> tick = room_.seal(std::move(batches));
-    lock.unlock();
+    const Result<TickRecord> tick = metered([&] { return room_.seal(std::move(batches)); });
     if (!tick.ok()) {
         return tick.status();
     }
-    // Those that wait are the last in the queue, since a pause answers all before it.
-    auto waiting = waiting_batches_.begin();
-    for (const BatchOutcome& outcome : tick->batches) {
-        if (waiting == waiting_batches_.end() || outcome.source != BatchSource::queue ||
-            outcome.index != waiting->queue_index) {
-            continue;
-        }
-        if (outcome.result.ok()) {
-            answer(waiting->reply, Applied{tick->tick, false, outcome.index, *outcome.result});
-        } else {
-            answer(waiting->reply, outcome.result.status());
-        }
-        ++waiting;
+    for (const WaitingBatch& batch : std::exchange(waiting_batches_, {})) {
+        const auto outcome = std::ranges::find_if(tick->batches, [&](const BatchOutcome& each) {
+            return each.source == BatchSource::queue && each.index == batch.queue_index;
+        });
+        settle(batch, tick->tick, &*outcome);
     }
-    waiting_batches_.clear();
     publish(&*tick);
     return {};
-}
-
-Status HostedWorld::continue_steps() {
-    const Time slice_ends = steady_now() + step_slice;
-    while (!steps_.empty() && steady_now() < slice_ends) {
-        if (Status status = continue_step(steps_.front()); !status.ok()) {
-            return status;
-        }
-    }
-    return {};
-}
-
-/// Does the next thing that the first step needs. A failure is the world's, not the call's.
-Status HostedWorld::continue_step(WaitingStep& step) {
-    const auto finish = [&](Result<StepReport> report) {
-        step.reply(std::move(report));
-        steps_.pop_front();
-        return Status{};
-    };
-    if (*step.cancelled) {
-        return finish(
-            Status{Code::aborted, "",
-                   "the step was cancelled at tick " + std::to_string(room_.audit().last_tick())});
-    }
-    if (step.run && room_.finished()) {
-        return finish(std::move(*step.run).finish(room_));
-    }
-    if (!step.run) {
-        std::unique_lock lock(step_lock_);
-        Result<StepRun> begun = StepRun::begin(room_, std::move(*step.order));
-        lock.unlock();
-        if (!begun.ok()) {
-            return finish(begun.status());
-        }
-        step.run = *std::move(begun);
-        publish(nullptr);
-    } else {
-        std::unique_lock lock(step_lock_);
-        const Result<TickRecord> tick = step.run->advance(room_);
-        lock.unlock();
-        if (!tick.ok()) {
-            return tick.status();
-        }
-        publish(&*tick);
-    }
-    return step.run->done() ? finish(std::move(*step.run).finish(room_)) : Status{};
 }
 
 void HostedWorld::plan_next_turn() {
@@ -207,7 +217,8 @@ void HostedWorld::plan_next_turn() {
     // After this, another thread may be in the next turn.
     switch (queue_.end_turn(!steps_.empty(), ticking)) {
         case CommandQueue::Next::urgent_turn:
-            start_turn(std::min(now, deadline.value_or(now)));
+            // Not by its own deadline, or a world that overruns would always go before the others.
+            start_turn(now);
             break;
         case CommandQueue::Next::background_turn:
             start_turn(now + background_slack);
@@ -217,8 +228,14 @@ void HostedWorld::plan_next_turn() {
     }
 }
 
-// The summary goes first, so that nobody hears of a tick that a call to get the world lacks.
 void HostedWorld::publish(const TickRecord* tick) {
+    if (store(tick)) {
+        announce(tick);
+    }
+}
+
+// The summary goes first, so that nobody hears of a tick that a call to get the world lacks.
+void HostedWorld::announce(const TickRecord* tick) {
     const WorldSummary summary = summarise();
     const bool news =
         tick != nullptr || summary.state != summary_.state || summary.epoch != summary_.epoch;
@@ -230,16 +247,21 @@ void HostedWorld::publish(const TickRecord* tick) {
     if (news) {
         audience_.show(summary, room_.world(), tick);
     }
+    send_answers();
+}
+
+void HostedWorld::send_answers() {
     for (const auto& reply : std::exchange(answers_, {})) {
         reply();
     }
+    send_acknowledgements();
 }
 
 void HostedWorld::deliver() {
     RoomOutput output = room_.take_output();
     serve_audits(output);
     for (const std::string& warning : output.warnings) {
-        facilities_.warn("world " + id_ + ": " + warning);
+        facilities_.warn(id_, "world " + id_ + ": " + warning);
     }
     if (output.snapshot_order) {
         order_snapshot(std::move(*output.snapshot_order));
@@ -265,10 +287,11 @@ void HostedWorld::fail(const Status& cause) {
     const Status status{Code::internal, "",
                         "world " + id_ + " failed after tick " +
                             std::to_string(room_.audit().last_tick()) + ": " + cause.to_string()};
-    facilities_.warn(status.message);
+    facilities_.warn(id_, status.message);
     {
         const std::lock_guard lock(step_lock_);
         failed_ = true;
+        scribe_.failed(room_, status.message);
     }
     {
         const std::lock_guard lock(summary_mutex_);
@@ -283,17 +306,24 @@ void HostedWorld::fail(const Status& cause) {
 // It does not look at the world, which a failure may have left half changed.
 void HostedWorld::close(play::CloseReason reason, const Status& status) {
     ending_ = status;
+    if (withholding_) {
+        room_.take_output();  // It has a result that was never stored.
+    }
     room_.drop_all(reason, status);
     room_.end_audits();
     RoomOutput output = room_.take_output();
     serve_audits(output);
+    for (Delivery& delivery : output.deliveries) {
+        if (auto* const closed = std::get_if<play::Closed>(&delivery.content);
+            closed != nullptr && closed->reason == play::CloseReason::moved) {
+            closed->address = marks_.move.address;
+        }
+    }
     audience_.deliver(output.deliveries, room_);
     audience_.dismiss({reason, static_cast<std::uint32_t>(status.code), status.to_string(),
                        room_.audit().epoch(), room_.audit().last_tick()},
                       status);
-    for (const auto& reply : std::exchange(answers_, {})) {
-        reply();
-    }
+    send_answers();
     for (const WaitingBatch& batch : std::exchange(waiting_batches_, {})) {
         batch.reply(status);
     }
@@ -308,7 +338,7 @@ void HostedWorld::close(play::CloseReason reason, const Status& status) {
 WorldSummary HostedWorld::summarise() const {
     const World& world = room_.world();
     return {.id = id_,
-            .state = room_.state(),
+            .state = hold().empty() ? room_.state() : WorldState::paused,
             .clock = room_.clock().options().kind,
             .epoch = room_.audit().epoch(),
             .tick = room_.audit().last_tick(),
@@ -322,7 +352,10 @@ WorldSummary HostedWorld::summarise() const {
             .desync_count = room_.audit().desync_count(),
             .profile = world.profile(),
             .rules = world.game().rules,
-            .result = world.game().result};
+            .result = world.game().result,
+            .abandoned = marks_.abandoned && room_.finished(),
+            .hold = hold(),
+            .watcher_count = audience_.watcher_count()};
 }
 
 }  // namespace isostep::service

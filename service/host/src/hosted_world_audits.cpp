@@ -42,18 +42,23 @@ void HostedWorld::file(FiledReport filed) {
     report.world_id = id_;
     report.server_build = this_build(facilities_.audit_execution);
     if (report.open) {
+        ++facilities_.meters.desyncs;
         const std::uint64_t number = desync_numbers_[filed.number] =
             facilities_.desyncs.add(report);
-        facilities_.warn("world " + id_ + ": desync " + std::to_string(number) + ": client " +
-                         std::to_string(report.client_id) + " in seat " +
-                         std::to_string(report.seat_id) + " differs at tick " +
-                         std::to_string(report.tick) + ": it has " + report.client_hash +
-                         " and the server " + report.server_hash);
+        facilities_.warn(id_, "world " + id_ + ": desync " + std::to_string(number) + ": client " +
+                                  std::to_string(report.client_id) + " in seat " +
+                                  std::to_string(report.seat_id) + " differs at tick " +
+                                  std::to_string(report.tick) + ": it has " + report.client_hash +
+                                  " and the server " + report.server_hash);
     } else {
         const std::uint64_t number = desync_numbers_.extract(filed.number).mapped();
-        facilities_.warn("world " + id_ + ": desync " + std::to_string(number) + ": " +
-                         std::string(cause_in_words(report.diagnosis.cause)));
+        facilities_.warn(id_, "world " + id_ + ": desync " + std::to_string(number) + ": " +
+                                  std::string(cause_in_words(report.diagnosis.cause)));
         facilities_.desyncs.complete(number, {std::move(report), std::move(filed.evidence)});
+        if (const Result<DesyncRegistry::Entry> entry = facilities_.desyncs.find(number);
+            entry.ok()) {
+            scribe_.file_desync(*entry);
+        }
     }
 }
 

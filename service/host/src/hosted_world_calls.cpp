@@ -1,5 +1,6 @@
 // The part of HostedWorld that turns each call into a job for the command queue. A job runs on the
 // world's turn, which keeps the world alive, so it may hold `this`.
+#include <algorithm>
 #include <utility>
 
 #include "isostep/host/hosted_world.hpp"
@@ -19,45 +20,119 @@ play::Closed refusal(const Status& status) {
     return {reason, static_cast<std::uint32_t>(status.code), status.to_string()};
 }
 
+Result<Applied> applied(const RequestOutcome& outcome) {
+    if (outcome.failure_code != 0) {
+        return Status{static_cast<Code>(outcome.failure_code), "", outcome.failure};
+    }
+    return Applied{outcome.tick, outcome.open, outcome.queue_index, outcome.created_ids};
+}
+
 }  // namespace
 
+void HostedWorld::pause_room() {
+    room_.pause();
+    for (const WaitingBatch& batch : std::exchange(waiting_batches_, {})) {
+        settle(batch, room_.audit().last_tick() + 1, nullptr);
+    }
+}
+
 void HostedWorld::pause(const Reply<WorldSummary>& reply) {
-    const auto pause_room = [this, reply](Room& room) {
-        room.pause();
-        for (const WaitingBatch& batch : std::exchange(waiting_batches_, {})) {
-            answer(batch.reply, Applied{room.audit().last_tick() + 1, true, batch.queue_index});
-        }
-        answer(reply, summarise());
-    };
-    submit({pause_room, reply});
+    order(
+        [this](Room& /*room*/) {
+            pause_room();
+            marks_.stalled = false;
+            return summarise();
+        },
+        reply);
 }
 
-void HostedWorld::resume(const Reply<WorldSummary>& reply) {
-    const auto resume_room = [this, reply](Room& room) {
+void HostedWorld::resume(const Reply<WorldSummary>& reply, bool takes_ownership) {
+    const auto resume_room = [this, takes_ownership](Room& room) -> Status {
         if (room.clock().paused() && !steps_.empty()) {
-            answer(reply, Status{Code::failed_precondition, "world_id",
-                                 "the world is being stepped: wait for that call, or cancel it"});
-        } else if (const Status status = room.resume(steady_now()); !status.ok()) {
-            answer(reply, status);
-        } else {
-            answer(reply, summarise());
+            return {Code::failed_precondition, "world_id",
+                    "the world is being stepped: wait for that call, or cancel it"};
         }
+        if (takes_ownership && (marks_.move.stage == Move::Stage::left ||
+                                marks_.move.stage == Move::Stage::arriving)) {
+            marks_.move = {};
+            mind_holds();
+            return {};
+        }
+        if (!hold_.empty() && storage_trouble().ok() && check_can_host(room.world()).ok()) {
+            hold_.clear();
+            scribe_.wake(room);
+            if (room.clock().options().kind == Clock::manual) {
+                return {};
+            }
+        }
+        const Status status = check_can_change();
+        return status.ok() ? room.resume(steady_now()) : status;
     };
-    submit({resume_room, reply});
+    submit({[this, resume_room, reply](Room& room) {
+                const Status status = resume_room(room);
+                acknowledge(reply, status.ok() ? Result(summarise()) : status);
+            },
+            reply});
 }
 
-void HostedWorld::apply(CheckedBatch batch, const Reply<Applied>& reply) {
-    auto queue_batch = [this, reply, batch = std::move(batch)](Room& room) mutable {
-        const Result<std::uint32_t> index = room.queue(std::move(batch));
-        if (!index.ok()) {
-            answer(reply, index.status());
-        } else if (room.clock().running()) {
-            waiting_batches_.push_back({*index, reply});
-        } else {
-            answer(reply, Applied{room.audit().last_tick() + 1, true, *index});
+void HostedWorld::apply(CheckedBatch batch, const Reply<Applied>& reply, std::string request_id) {
+    change({[this, reply, batch = std::move(batch), id = std::move(request_id)](
+                Room& /*room*/) mutable { queue_batch(std::move(batch), reply, id); },
+            reply});
+}
+
+void HostedWorld::queue_batch(CheckedBatch batch, const Reply<Applied>& reply,
+                              const std::string& request_id) {
+    const Result<const RequestOutcome*> earlier =
+        requests_.find(request_id, RequestOutcome::Kind::batch);
+    if (!earlier.ok() || *earlier != nullptr) {
+        acknowledge(reply, earlier.ok() ? applied(**earlier) : earlier.status());
+        return;
+    }
+    const auto twin = request_id.empty() ? waiting_batches_.end()
+                                         : std::ranges::find(waiting_batches_, request_id,
+                                                             &WaitingBatch::request_id);
+    const Result<std::uint32_t> index =
+        twin != waiting_batches_.end() ? twin->queue_index : room_.queue(std::move(batch));
+    if (!index.ok()) {
+        answer(reply, index.status());
+    } else if (room_.clock().running()) {
+        waiting_batches_.push_back({*index, reply, request_id});
+    } else {
+        settle({*index, reply, request_id}, room_.audit().last_tick() + 1, nullptr);
+    }
+}
+
+/// With no outcome, the batch is only queued for that tick.
+void HostedWorld::settle(const WaitingBatch& batch, Tick tick, const BatchOutcome* outcome) {
+    RequestOutcome settled{batch.request_id, RequestOutcome::Kind::batch, tick, outcome == nullptr,
+                           batch.queue_index};
+    if (outcome != nullptr && outcome->result.ok()) {
+        settled.created_ids = *outcome->result;
+    } else if (outcome != nullptr) {
+        settled.failure_code = static_cast<std::uint32_t>(outcome->result.status().code);
+        settled.failure = outcome->result.status().to_string();
+    }
+    acknowledge(batch.reply,
+                settled.failure_code == 0 ? applied(settled) : outcome->result.status());
+    requests_.put(std::move(settled));
+}
+
+void HostedWorld::send_message(std::string data, const Reply<Tick>& reply, std::string request_id) {
+    const auto queue = [this, data = std::move(data),
+                        id = std::move(request_id)](Room& room) -> Result<Tick> {
+        const Result<const RequestOutcome*> earlier =
+            requests_.find(id, RequestOutcome::Kind::message);
+        if (!earlier.ok() || *earlier != nullptr) {
+            return earlier.ok() ? Result((*earlier)->tick) : earlier.status();
         }
+        Result<Tick> tick = room.queue_message(data);
+        if (tick.ok()) {
+            requests_.put({id, RequestOutcome::Kind::message, *tick});
+        }
+        return tick;
     };
-    submit({std::move(queue_batch), reply});
+    order(queue, reply);
 }
 
 void HostedWorld::step(StepOrder order, Cancelled cancelled, const Reply<StepReport>& reply) {
@@ -72,14 +147,25 @@ void HostedWorld::step(StepOrder order, Cancelled cancelled, const Reply<StepRep
             steps_.push_back({order, cancelled, reply});
         }
     };
-    submit({std::move(queue_step), reply});
+    change({std::move(queue_step), reply});
 }
 
 void HostedWorld::finish(CheckedBatch finish, const Reply<WorldSummary>& reply) {
-    submit({[this, finish = std::move(finish), reply](Room&) {
+    change({[this, finish = std::move(finish), reply](Room&) {
                 finishes_.emplace_back(finish, reply);
             },
             reply});
+}
+
+void HostedWorld::abandon() {
+    change({[this](Room& room) {
+        if ((room.clock().running() || room.waiting()) && finishes_.empty()) {
+            marks_.abandoned = true;
+            finishes_.emplace_back(
+                *CheckedBatch::make({{Finish{}}}, facilities_.assets),
+                Reply<WorldSummary>([](const Result<WorldSummary>& /*summary*/) {}));
+        }
+    }});
 }
 
 void HostedWorld::copy(const Reply<WorldCopy>& reply, std::optional<Tick> tick) {
@@ -144,15 +230,30 @@ void HostedWorld::unwatch(std::shared_ptr<const Watcher> watcher) {
 }
 
 void HostedWorld::end(play::CloseReason reason, Status status, const Reply<WorldSummary>& reply) {
-    auto end_room = [this, reason, status = std::move(status), reply](Room& room) mutable {
+    const bool is_destroyed = reason != play::CloseReason::server_stopping;
+    // This is all for a world that has ended already, which has nobody left to tell.
+    const auto sign_off = [this, is_destroyed, reply](const Status& /*ending*/) {
+        if (is_destroyed) {
+            scribe_.destroyed(room_);
+        }
+        acknowledge(reply, summary());
+        send_acknowledgements();
+    };
+    auto end_room = [this, reason, is_destroyed, status = std::move(status),
+                     sign_off](Room& room) mutable {
         status.message +=
             "; the last tick of world " + id_ + " was " + std::to_string(room.audit().last_tick());
-        close(reason, status);
-        reply(summary());
+        scribe_.note(room, nullptr, marks_, requests_);
+        if (!is_destroyed) {
+            scribe_.stopped(room);
+        }
+        close(!is_destroyed && facilities_.storage != nullptr ? play::CloseReason::server_restarting
+                                                              : reason,
+              status);
+        sign_off(status);
     };
-    // A world that has ended already has nobody left to tell.
-    const auto ended = [this, reply](const Status&) { reply(summary()); };
-    submit({std::move(end_room), ended}, Admission::always);
+    asked_to_end_ = true;
+    submit({std::move(end_room), sign_off}, Admission::always);
 }
 
 // A request may wait a tick in the queue, and the room is to know when it came.
@@ -161,6 +262,12 @@ void HostedWorld::admit(ClientId client, play::Request request,
                         std::optional<play::DatagramOffer> offer) {
     auto admit_client = [this, client, link, request = std::move(request), offer = std::move(offer),
                          arrived = steady_now()](Room& room) {
+        if (const std::string why = marks_.move.hold(); !why.empty()) {
+            link->close({play::CloseReason::server_restarting,
+                         static_cast<std::uint32_t>(Code::unavailable),
+                         "the world is held, since " + why});
+            return;
+        }
         audience_.add(client, link);
         room.admit(client, request, arrived, offer);
     };

@@ -8,6 +8,7 @@ Scheduler::Scheduler(std::uint32_t workers)
               {workers, workers},
               {workers, workers},
               {workers, workers},
+              {workers, workers},
               {workers, workers}}} {}
 
 Scheduler::~Scheduler() {

@@ -10,6 +10,15 @@ AuditLog::AuditLog(const ServiceLimits& limits, Tick tick, Hash hash)
       first_tick_(tick),
       hashes_{hash} {}
 
+void AuditLog::come_back(Epoch epoch, const std::vector<Hash>& earlier) {
+    epoch_ = epoch;
+    for (auto hash = earlier.rbegin(); hash != earlier.rend() && hashes_.size() < max_hashes_;
+         ++hash) {
+        hashes_.push_front(*hash);
+        --first_tick_;
+    }
+}
+
 void AuditLog::start_epoch(Tick tick, Hash hash) {
     ++epoch_;
     first_tick_ = tick;

@@ -1,5 +1,7 @@
 #include "isostep/room/batches.hpp"
 
+#include <algorithm>
+
 #include "isostep/room/over_limit.hpp"
 
 namespace isostep::service {
@@ -27,33 +29,49 @@ void CheckedBatch::move_into(Frame& frame, BatchAssets& assets) && {
     assets.named.insert(assets.named.end(), assets_.named.begin(), assets_.named.end());
 }
 
-BatchQueue::BatchQueue(const ServiceLimits& limits)
-    : max_count_(limits.max_queued_batches), max_bytes_(limits.max_queued_bytes) {}
+std::size_t CheckedBatch::new_bodies() const {
+    return static_cast<std::size_t>(
+        std::count_if(batch_.commands.begin(), batch_.commands.end(), [](const Command& each) {
+            return std::holds_alternative<BodyDef>(each.action) ||
+                   std::holds_alternative<CopyBody>(each.action);
+        }));
+}
 
-Result<std::uint32_t> BatchQueue::push(CheckedBatch batch) {
-    if (Status status = check_room_for(1, batch.size_bytes()); !status.ok()) {
+BatchQueue::BatchQueue(const ServiceLimits& limits)
+    : max_count_(limits.max_queued_batches),
+      max_bytes_(limits.max_queued_bytes),
+      max_bodies_(limits.max_bodies) {}
+
+Result<std::uint32_t> BatchQueue::push(CheckedBatch batch, std::size_t bodies) {
+    if (Status status = check_room_for({&batch, 1}, bodies); !status.ok()) {
         return status.within("commands");
     }
-    bytes_ += batch.size_bytes();
-    batches_.push_back(std::move(batch));
+    admit(std::move(batch));
     return static_cast<std::uint32_t>(batches_.size() - 1);
 }
 
-Status BatchQueue::check_room_for(const std::vector<CheckedBatch>& batches) const {
-    std::size_t bytes = 0;
-    for (const CheckedBatch& batch : batches) {
-        bytes += batch.size_bytes();
-    }
-    return check_room_for(batches.size(), bytes);
+void BatchQueue::admit(CheckedBatch batch) {
+    bytes_ += batch.size_bytes();
+    new_bodies_ += batch.new_bodies();
+    batches_.push_back(std::move(batch));
 }
 
-Status BatchQueue::check_room_for(std::size_t count, std::size_t bytes) const {
-    if (batches_.size() + count > max_count_) {
+Status BatchQueue::check_room_for(std::span<const CheckedBatch> batches, std::size_t bodies) const {
+    std::size_t bytes = 0;
+    std::size_t new_bodies = 0;
+    for (const CheckedBatch& batch : batches) {
+        bytes += batch.size_bytes();
+        new_bodies += batch.new_bodies();
+    }
+    if (batches_.size() + batches.size() > max_count_) {
         return over_limit("", "the next frame would have too many batches", "max_queued_batches",
                           max_count_);
     }
     if (bytes_ + bytes > max_bytes_) {
         return over_limit("", "the next frame would be too large", "max_queued_bytes", max_bytes_);
+    }
+    if (new_bodies > 0 && bodies + new_bodies_ + new_bodies > max_bodies_) {
+        return over_limit("", "the world would have too many bodies", "max_bodies", max_bodies_);
     }
     return {};
 }
@@ -61,6 +79,7 @@ Status BatchQueue::check_room_for(std::size_t count, std::size_t bytes) const {
 void BatchQueue::clear() {
     batches_.clear();
     bytes_ = 0;
+    new_bodies_ = 0;
 }
 
 std::vector<BatchOutcome> BatchQueue::fill(Frame& frame, BatchAssets& assets, const Script& script,

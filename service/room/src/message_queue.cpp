@@ -14,7 +14,7 @@ Status MessageQueue::push(SeatId seat, const play::NumberedMessage& message) {
     if (message.sequence <= sender.last_sequence) {
         return {};
     }
-    if (message.sequence != sender.last_sequence + 1) {
+    if (message.sequence != sender.last_sequence + 1 && !sender.may_skip) {
         return {Code::invalid_argument, "sequence",
                 "must be the next, " + std::to_string(sender.last_sequence + 1)};
     }
@@ -27,8 +27,8 @@ Status MessageQueue::push(SeatId seat, const play::NumberedMessage& message) {
     if (Status status = check(queued); !status.ok()) {
         return status;
     }
-    waiting_.emplace_back(std::move(queued), ++sender.last_sequence);
-    ++sender.waiting;
+    waiting_.emplace_back(std::move(queued), message.sequence);
+    sender = {message.sequence, sender.waiting + 1};
     return {};
 }
 
@@ -69,6 +69,29 @@ std::map<SeatId, std::uint64_t> MessageQueue::fill(Frame& frame) {
         frame.messages.push_back(std::move(message));
     }
     return sealed;
+}
+
+void MessageQueue::describe(Standing& standing) const {
+    for (KeptSeat& seat : standing.seats) {
+        if (const auto sender = senders_.find(seat.seat_id); sender != senders_.end()) {
+            seat.message_sequence = sender->second.last_sequence - sender->second.waiting;
+        }
+    }
+    for (const auto& [message, sequence] : waiting_) {
+        if (message.seat_id == 0) {
+            standing.messages.push_back(message);
+        }
+    }
+}
+
+void MessageQueue::come_back(const Standing& standing) {
+    for (const KeptSeat& seat : standing.seats) {
+        senders_[seat.seat_id] = {.last_sequence = seat.message_sequence, .may_skip = true};
+    }
+    for (const GameMessage& message : standing.messages) {
+        ++senders_[0].waiting;
+        waiting_.emplace_back(message, 0);
+    }
 }
 
 }  // namespace isostep::service

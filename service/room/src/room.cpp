@@ -20,6 +20,21 @@ std::size_t size_of(const TickRecord& record) {
     return size;
 }
 
+/// With ids in place of the names of assets, as frames will have them.
+std::string encode_script(const Scene& scene, const Script& script) {
+    Scene resolved{.script = std::vector<ScriptEntry>(scene.script.size())};
+    for (std::size_t i = 0; i < scene.script.size(); ++i) {
+        Frame frame{.tick = scene.script[i].tick};
+        const bool is_done = resolved.script[i].tick != 0;
+        std::size_t batch = 0;
+        for (const std::size_t entry :
+             is_done ? std::vector<std::size_t>() : script.add_to(frame)) {
+            resolved.script[entry] = {frame.tick, std::move(frame.batches[batch++].commands)};
+        }
+    }
+    return encode_scene(resolved);
+}
+
 }  // namespace
 
 Result<RoomSetup> RoomSetup::from_scene(const Scene& scene, const Execution& execution,
@@ -28,9 +43,10 @@ Result<RoomSetup> RoomSetup::from_scene(const Scene& scene, const Execution& exe
     if (!world.ok()) {
         return world.status();
     }
-    auto script =
-        std::make_shared<const CheckedScript>(CheckedScript{Script(scene), world->assets()});
-    return RoomSetup{*std::move(world), std::move(script), clock};
+    const auto script =
+        std::make_shared<CheckedScript>(CheckedScript{Script(scene), world->assets()});
+    script->encoded = encode_script(scene, script->script);
+    return RoomSetup{*std::move(world), script, clock};
 }
 
 Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
@@ -50,11 +66,33 @@ Room::Room(RoomSetup setup, const ServiceLimits& limits, Time now)
       frames_(limits.max_history_ticks, limits.max_history_bytes),
       records_(limits.max_history_ticks, limits.max_history_bytes),
       captures_(match_.query_history_ticks, 0) {
+    if (setup.comeback) {
+        come_back(*std::move(setup.comeback));
+    }
     journal_.start(capture());
     if (clock_.running() && (awaits_players_ || finished())) {
         clock_.pause();
         static_cast<void>(resume(now));
     }
+}
+
+void Room::come_back(Comeback comeback) {
+    const Standing& standing = comeback.standing;
+    audit_.come_back(comeback.epoch, comeback.hashes);
+    awaits_players_ = standing.awaits_players;
+    standing.paused ? clock_.pause() : clock_.resume(now_);
+    seating_.come_back(standing);
+    messages_.come_back(standing);
+    for (CheckedBatch& batch : comeback.batches) {
+        batches_.admit(std::move(batch));
+    }
+}
+
+Standing Room::standing() const {
+    Standing standing{clock_.paused() && !waiting(), awaits_players_};
+    seating_.describe(standing);
+    messages_.describe(standing);
+    return standing;
 }
 
 WorldState Room::state() const {
@@ -146,6 +184,10 @@ void Room::record_tick(Frame& frame, TickResult result, TickRecord& record) {
     SealedFrame sealed{.bare = encode(), .names_assets = !assets_named_by(frame).empty()};
     frame.rule_commands = std::move(result.rule_commands);
     sealed.with_rule_commands = frame.rule_commands ? encode() : sealed.bare;
+    record.asset_ids = assets_named_by(frame);
+    for (const SeatInput& input : frame.inputs) {
+        record.late_inputs += input.missing && seating_.client_in(input.seat_id) != 0 ? 1 : 0;
+    }
     feed_.add_frame(sealed);
     frames_.append(record.tick, sealed, sealed.size_bytes());
     records_.append(record.tick, record, size_of(record));

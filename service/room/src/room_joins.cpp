@@ -221,7 +221,8 @@ void Room::drop(ClientId id, CloseReason reason, const Status& status) {
         return;
     }
     const SeatId seat = found->second.seat;
-    const bool may_return = reason == CloseReason::left || reason == CloseReason::too_slow;
+    const bool may_return = reason == CloseReason::left || reason == CloseReason::too_slow ||
+                            reason == CloseReason::unauthorized;
     if (seat != 0) {
         may_return ? seating_.drop(seat) : seating_.release(seat);
     }

@@ -20,7 +20,7 @@ Status check_can_host(const World& world) {
 }
 
 Result<std::uint32_t> Room::queue(CheckedBatch batch) {
-    return finished() ? finished_status() : batches_.push(std::move(batch));
+    return finished() ? finished_status() : batches_.push(std::move(batch), world_.body_count());
 }
 
 Result<Tick> Room::queue_message(std::string data) {

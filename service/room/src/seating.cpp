@@ -272,4 +272,29 @@ void Seating::start_epoch(const std::vector<SeatState>& old_seats) {
     }
 }
 
+void Seating::describe(Standing& standing) const {
+    for (const auto& [seat, holder] : holders_) {
+        standing.seats.push_back({seat, holder.token, holder.player_id, holder.ready});
+    }
+    standing.released.assign(released_.begin(), released_.end());
+    for (const auto& [seat, assignment] : assigned_) {
+        standing.assignments.push_back(assignment);
+    }
+}
+
+void Seating::come_back(const Standing& standing) {
+    released_.insert(standing.released.begin(), standing.released.end());
+    for (const SeatAssignment& assignment : standing.assignments) {
+        assign(assignment);
+    }
+    for (const KeptSeat& seat : standing.seats) {
+        // One that has taken over a released seat has yet to join it.
+        holders_[seat.seat_id] = {.token = seat.resume_token,
+                                  .player_id = seat.player_id,
+                                  .joining = released_.contains(seat.seat_id),
+                                  .ready = seat.ready};
+        drop(seat.seat_id);
+    }
+}
+
 }  // namespace isostep::service

@@ -32,8 +32,14 @@ Status check_order(const Room& room, const StepOrder& order) {
         return {Code::failed_precondition, "reset_snapshot",
                 "must have the tick rate of the world's clock, " + std::to_string(tick_rate)};
     }
-    const Status fits = order.reset ? BatchQueue(room.limits()).check_room_for(order.batches)
-                                    : room.batches().check_room_for(order.batches);
+    if (order.reset && order.reset->body_count() > room.limits().max_bodies) {
+        return over_limit("reset_snapshot", "has too many bodies", "max_bodies",
+                          room.limits().max_bodies);
+    }
+    const Status fits =
+        order.reset
+            ? BatchQueue(room.limits()).check_room_for(order.batches, order.reset->body_count())
+            : room.batches().check_room_for(order.batches, room.world().body_count());
     return fits.ok() ? fits : fits.within("batches");
 }
 

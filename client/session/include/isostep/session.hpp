@@ -109,6 +109,10 @@ public:
     SessionEvent disconnect(Status cause);
     /// Returns true once it has waited long enough. Then open a new stream for its next request.
     bool start_reconnecting();
+    /// The last address that a server has sent it to, if any. Open the next stream there.
+    [[nodiscard]] const std::string& moved_to() const { return moved_to_; }
+    /// Replaces the token that the stream was opened with.
+    void renew_token(std::string token);
     /// Makes the next request the last, which gives up the seat.
     void leave();
     /// Ends the session from this side, unless it has ended. An ok status means that the client
@@ -305,6 +309,7 @@ private:
     /// Those that came before an earlier one.
     std::map<Tick, play::TickFrame> early_frames_;
 
+    std::string moved_to_;
     play::Request request_;
     bool ready_ = false;
     /// Those that have yet to enter a frame. The last may be unsent.

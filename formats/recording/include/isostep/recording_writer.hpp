@@ -50,6 +50,8 @@ public:
     void add_frame(Hash hash, std::string_view frame);
     /// Each is stored once.
     void add_assets(const AssetHandles& assets);
+    /// The same for the bytes of one.
+    void add_asset(const std::string& bytes);
     /// Makes it an evidence file. The last tick must be the report's.
     void add_desync(const DesyncReport& report, std::string_view transcript);
 

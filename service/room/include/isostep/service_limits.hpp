@@ -9,15 +9,40 @@ namespace isostep {
 struct ServiceLimits {
     // The server.
     std::size_t max_worlds = 16'384;
+    /// No world with a clock is made while ticks take more of the workers' time than this.
+    std::uint32_t max_load_percent = 80;
+    /// Play streams, of all worlds.
+    std::size_t max_connections = 16'384;
+    /// Calls under way on one connection.
+    std::uint32_t max_calls_per_connection = 8192;
+    /// Calls a second with one token, and five seconds' worth at once.
+    std::uint32_t max_calls_per_s = 50'000;
+    /// What gRPC buffers, of all calls.
+    std::size_t max_network_bytes = std::size_t{2} << 30U;
     /// One gRPC request, and so a scene or a snapshot that is uploaded.
     std::size_t max_message_bytes = std::size_t{256} << 20U;
     /// The encoded bytes of uploaded assets, those still on their way included.
     std::uint64_t max_kept_asset_bytes = std::uint64_t{4} << 30U;
     std::size_t max_kept_assets = 262'144;
+    /// An upload that no world has used for so long is deleted.
+    std::uint64_t max_unused_asset_ms = 7 * 86'400'000ULL;
+    /// A finished world with a clock is destroyed once no call has named it for so long.
+    std::uint64_t max_finished_ms = 86'400'000;
+    /// How long each step of moving a world waits for the other server.
+    std::uint32_t max_move_ms = 30'000;
     /// The latest reports, of all worlds. They outlast their worlds.
     std::size_t max_desyncs_kept = 4096;
     /// Of those, their evidence and its assets. The oldest evidence goes first.
     std::uint64_t max_evidence_bytes = std::uint64_t{1} << 30U;
+
+    // The data folder.
+    /// Beyond either, the oldest goes that no live world needs.
+    std::uint64_t max_data_bytes = std::uint64_t{10} << 30U;
+    std::uint64_t max_data_age_ms = 7 * 86'400'000ULL;
+    /// A disk that is further behind than this counts as failing.
+    std::uint32_t max_storage_lag_ms = 2000;
+    /// The ticks that a world runs again after a crash. It is snapshotted this often.
+    std::uint64_t max_recovery_ticks = 1200;
 
     // Each call that queries a world. The defaults keep its reply within 4 MiB.
     std::size_t max_queries_per_call = 8192;
@@ -26,6 +51,10 @@ struct ServiceLimits {
 
     // Each world.
     std::uint64_t max_ticks_per_step = 1'000'000;
+    /// That its scene and the backend's commands may make.
+    std::size_t max_bodies = 4'000'000;
+    /// The latest request ids that it remembers.
+    std::size_t max_kept_requests = 1024;
     /// Calls that wait for the world's turn, and again steps that wait for one another.
     std::size_t max_waiting_calls = 4096;
     /// Batches that wait for the next frame.

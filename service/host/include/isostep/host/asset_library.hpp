@@ -4,10 +4,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "isostep/assets.hpp"
+#include "isostep/room/time.hpp"
 #include "isostep/service_limits.hpp"
 
 namespace isostep::service {
@@ -30,6 +32,9 @@ public:
     /// It lives on while anything else holds it.
     Status remove(const AssetId& id);
 
+    /// Those that nothing else has held for so long, as far as the calls of this have seen.
+    std::vector<AssetId> unused(Time now, Duration how_long);
+
     /// Any that lives, kept or not.
     [[nodiscard]] Result<AssetHandle> find(const AssetId& id) const;
     [[nodiscard]] bool keeps(const AssetId& id) const;
@@ -40,6 +45,7 @@ private:
     struct Kept {
         AssetHandle asset;
         Reservation room;
+        std::optional<Time> unused_since{};
     };
 
     const std::uint64_t max_bytes_;

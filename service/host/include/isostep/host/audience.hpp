@@ -29,6 +29,9 @@ struct WorldSummary {
     Profile profile{};
     RulesId rules{};
     std::string result{};
+    bool abandoned = false;
+    std::string hold{};
+    std::size_t watcher_count = 0;
 };
 
 /// A play stream. These are called on the world's turn, and must not block.

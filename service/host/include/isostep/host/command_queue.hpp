@@ -40,6 +40,7 @@ public:
     /// Asks for a turn without a job. Returns whether the caller must start it.
     bool wake();
     std::vector<Job> take();
+    [[nodiscard]] std::size_t waiting_calls() const;
     /// `more_work` says that a step is unfinished, and `ticking` that a real-time clock is running.
     /// The caller must start the turn that this returns.
     Next end_turn(bool more_work, bool ticking);
@@ -48,7 +49,7 @@ private:
     bool wake_locked();
 
     std::size_t max_calls_;
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::vector<Job> jobs_;
     std::size_t calls_ = 0;
     /// A turn is scheduled or running.

@@ -28,7 +28,7 @@ class DesyncRegistry {
 public:
     struct Entry {
         DesyncReport report{};
-        /// Null unless the report says that it has some.
+        /// Null if it has none in memory.
         std::shared_ptr<const Evidence> evidence{};
     };
     struct Page {
@@ -43,6 +43,8 @@ public:
 
     /// Gives a report the next number and the time, and returns that number.
     std::uint64_t add(DesyncReport report);
+    /// One from before a restart, whose evidence is in the data folder. They come oldest first.
+    void restore(DesyncReport report);
     /// Replaces the report of that number, unless it has been forgotten.
     void complete(std::uint64_t number, Entry entry);
 

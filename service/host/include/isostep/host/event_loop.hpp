@@ -10,6 +10,8 @@ namespace isostep::service {
 
 /// The monotonic clock of every timer.
 Time steady_now();
+/// The time of day, for what is stored.
+std::uint64_t unix_time_ms();
 
 /// Its handlers must be short and must not throw: they hand work to the scheduler.
 class EventLoop {
@@ -17,9 +19,9 @@ public:
     EventLoop();
     ~EventLoop();
 
-    /// Catches SIGINT and SIGTERM, and calls `handler` on the first. A second ends the process in
+    /// Catches SIGINT and SIGTERM, and calls `handler` with the first. A second ends the process in
     /// the usual way.
-    void on_stop_signal(std::function<void()> handler);
+    void on_stop_signal(std::function<void(int number)> handler);
     /// No handler runs once this has returned. Timers may still be set and destroyed.
     void stop();
 

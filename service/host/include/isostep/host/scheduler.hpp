@@ -28,8 +28,10 @@ enum class Lane : std::uint8_t {
     audits,
     /// Running past ticks again for a caller, and making recordings.
     history,
+    /// Waiting for the server that a world is moving to.
+    moves,
 };
-inline constexpr std::size_t lane_count = 5;
+inline constexpr std::size_t lane_count = 6;
 
 class Scheduler {
 public:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <vector>
 
 #include "isostep/room/output.hpp"
 #include "isostep/service_limits.hpp"
@@ -22,6 +23,8 @@ public:
     /// Starts epoch 1 with the world's first state.
     AuditLog(const ServiceLimits& limits, Tick tick, Hash hash);
 
+    /// Right after construction. `earlier` are the hashes of the ticks just before the first.
+    void come_back(Epoch epoch, const std::vector<Hash>& earlier);
     /// Starts the next epoch with the state that the world was reset to. The desyncs stay.
     void start_epoch(Tick tick, Hash hash);
     /// Records the tick after the last.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "isostep/scene.hpp"
@@ -25,6 +26,10 @@ public:
 
     /// About what it adds to an encoded frame.
     [[nodiscard]] std::size_t size_bytes() const { return size_bytes_; }
+    [[nodiscard]] const Batch& batch() const { return batch_; }
+    [[nodiscard]] const BatchAssets& assets() const { return assets_; }
+    /// How many bodies it makes.
+    [[nodiscard]] std::size_t new_bodies() const;
     void move_into(Frame& frame, BatchAssets& assets) &&;
 
 private:
@@ -40,6 +45,8 @@ struct CheckedScript {
     Script script{};
     /// The scene's, in id order.
     AssetHandles assets{};
+    /// A scene that has only the script.
+    std::string encoded{};
 };
 
 /// The numbers are those of `isostep.v1.BatchSource`.
@@ -58,10 +65,14 @@ class BatchQueue {
 public:
     explicit BatchQueue(const ServiceLimits& limits);
 
-    /// Returns the batch's place in the queue.
-    Result<std::uint32_t> push(CheckedBatch batch);
+    /// Returns the batch's place in the queue. `bodies` is how many the world has.
+    Result<std::uint32_t> push(CheckedBatch batch, std::size_t bodies);
+    /// For one that has passed the limits before.
+    void admit(CheckedBatch batch);
     /// Whether a step's own batches fit into one frame with those that wait.
-    [[nodiscard]] Status check_room_for(const std::vector<CheckedBatch>& batches) const;
+    [[nodiscard]] Status check_room_for(std::span<const CheckedBatch> batches,
+                                        std::size_t bodies) const;
+    [[nodiscard]] const std::vector<CheckedBatch>& waiting() const { return batches_; }
     void clear();
 
     /// Moves the script's batches, the queue's and the step's into `frame`, and what they need
@@ -71,12 +82,12 @@ public:
                                    std::vector<CheckedBatch> step_batches);
 
 private:
-    [[nodiscard]] Status check_room_for(std::size_t count, std::size_t bytes) const;
-
     std::size_t max_count_;
     std::size_t max_bytes_;
+    std::size_t max_bodies_;
     std::vector<CheckedBatch> batches_;
     std::size_t bytes_ = 0;
+    std::size_t new_bodies_ = 0;
 };
 
 }  // namespace isostep::service

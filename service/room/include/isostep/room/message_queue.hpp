@@ -5,6 +5,7 @@
 #include <map>
 
 #include "isostep/play_messages.hpp"
+#include "isostep/room/standing.hpp"
 #include "isostep/service_limits.hpp"
 
 namespace isostep::service {
@@ -28,10 +29,16 @@ public:
     /// Moves as many as fit into `frame`. Returns the last sequence of each seat among them.
     std::map<SeatId, std::uint64_t> fill(Frame& frame);
 
+    /// Once it has its seats.
+    void describe(Standing& standing) const;
+    void come_back(const Standing& standing);
+
 private:
     struct Sender {
         std::uint64_t last_sequence = 0;
         std::size_t waiting = 0;
+        /// A crash may have lost frames with messages that its player has let go of.
+        bool may_skip = false;
     };
 
     std::size_t max_from_backend_;

@@ -18,10 +18,20 @@
 #include "isostep/room/message_queue.hpp"
 #include "isostep/room/seating.hpp"
 #include "isostep/room/snapshot_feed.hpp"
+#include "isostep/room/standing.hpp"
 #include "isostep/room/tick_clock.hpp"
 #include "isostep/world.hpp"
 
 namespace isostep::service {
+
+/// Where a room left off.
+struct Comeback {
+    Epoch epoch = 1;
+    /// Of the ticks just before the world's, oldest first.
+    std::vector<Hash> hashes{};
+    Standing standing{};
+    std::vector<CheckedBatch> batches{};
+};
 
 /// What a room starts from.
 struct RoomSetup {
@@ -31,6 +41,8 @@ struct RoomSetup {
     ClockOptions clock{};
     /// Checked.
     MatchSettings match{};
+    /// Its players count as dropped.
+    std::optional<Comeback> comeback{};
 
     /// Checks the scene and cooks its geometry. The room's batches and resets must use the store of
     /// `execution`.
@@ -49,6 +61,10 @@ struct TickRecord {
     std::vector<BatchOutcome> batches{};
     std::vector<Event> events{};
     std::vector<GameEvent> game_events{};
+    /// Those that the frame names.
+    std::vector<AssetId> asset_ids{};
+    /// Of connected players.
+    std::size_t late_inputs = 0;
 };
 
 /// What has gathered since it was last taken.
@@ -73,6 +89,7 @@ public:
     [[nodiscard]] const TickClock& clock() const { return clock_; }
     [[nodiscard]] const AuditLog& audit() const { return audit_; }
     [[nodiscard]] const BatchQueue& batches() const { return batches_; }
+    [[nodiscard]] const MatchSettings& match() const { return match_; }
     [[nodiscard]] const ServiceLimits& limits() const { return limits_; }
     [[nodiscard]] const History<TickRecord>& records() const { return records_; }
     /// Of those that are connected.
@@ -82,6 +99,7 @@ public:
     [[nodiscard]] bool waiting() const { return start_by_.has_value(); }
     [[nodiscard]] bool finished() const { return world_.game().finished; }
     [[nodiscard]] WorldState state() const;
+    [[nodiscard]] Standing standing() const;
 
     /// Takes a stream's first request, which holds its `Join`. `offer` is what the transport can
     /// give a client that wants datagrams. Each `now` of a request is when it arrived.
@@ -91,7 +109,8 @@ public:
     void receive(ClientId id, const play::Request& request, Time now,
                  play::Path path = play::Path::stream);
     /// Tells a client why it must go, and frees its seat. A player that can resume keeps it if its
-    /// stream has just ended or was too slow. This and `drop_all` leave the world alone.
+    /// stream has just ended, was too slow or outlived its token. This and `drop_all` leave the
+    /// world alone.
     void drop(ClientId id, play::CloseReason reason, const Status& status);
     void drop_all(play::CloseReason reason, const Status& status);
     void snapshot_encoded(const EncodedSnapshot& snapshot);
@@ -105,6 +124,10 @@ public:
     void end_audits();
     /// By default, all that is held. `last` may be later than the last tick.
     Result<Stretch> stretch(std::optional<Tick> first, std::optional<Tick> last);
+    /// All that is held, without a look at the world.
+    [[nodiscard]] Stretch whole_journal() const {
+        return journal_.stretch(journal_.first_tick(), journal_.last_tick());
+    }
 
     // room_match.cpp: what the backend asks for.
     /// Returns the batch's place among those that wait for the next frame.
@@ -152,6 +175,7 @@ private:
     [[nodiscard]] SeatInfo info_of(const SeatState& seat) const;
 
     // room.cpp: the tick.
+    void come_back(Comeback comeback);
     void record_tick(Frame& frame, TickResult result, TickRecord& record);
     void announce(const Frame& frame, const TickRecord& record);
     void announce(const play::ClockNotice& notice);

@@ -7,6 +7,7 @@
 
 #include "isostep/match_settings.hpp"
 #include "isostep/room/output.hpp"
+#include "isostep/room/standing.hpp"
 
 namespace isostep::service {
 
@@ -69,6 +70,10 @@ public:
               const std::map<SeatId, Input>& overrides, const Patience& patience);
     /// Forgets what belonged to the old timeline, whose seats these are.
     void start_epoch(const std::vector<SeatState>& old_seats);
+
+    void describe(Standing& standing) const;
+    /// Every holder is dropped.
+    void come_back(const Standing& standing);
 
 private:
     struct Holder {

@@ -35,6 +35,7 @@ struct StepOrder {
     PartSelection parts{};
     EventFilter events{};
     bool include_profile = false;
+    std::string request_id{};
 };
 
 struct StepReport {

@@ -1,5 +1,6 @@
-#include "listen_address.hpp"
+#include "operations/listen_address.hpp"
 
+#include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <charconv>
@@ -45,6 +46,16 @@ Result<ListenAddress> parse_listen_address(const std::string& text) {
         return malformed;
     }
     return address;
+}
+
+bool is_loopback(const ListenAddress& address) {
+    boost::asio::io_context context;
+    error_code error;
+    const auto entries =
+        tcp::resolver(context).resolve(address.bare_host(), "", tcp::resolver::passive, error);
+    return !error && std::all_of(entries.begin(), entries.end(), [](const auto& entry) {
+        return entry.endpoint().address().is_loopback();
+    });
 }
 
 Status check_can_listen(const ListenAddress& address) {

@@ -1,0 +1,91 @@
+#include "credentials.hpp"
+
+#include <grpcpp/security/tls_certificate_provider.h>
+#include <grpcpp/security/tls_credentials_options.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "isostep/printable.hpp"
+
+namespace isostep::service {
+namespace {
+
+constexpr unsigned reload_interval_s = 1;
+
+Status unusable(const char* field, const std::filesystem::path& file, const char* wanted) {
+    const char* const reason = ERR_reason_error_string(ERR_peek_error());
+    ERR_clear_error();
+    const std::string name = printable(file.string());
+    if (!std::ifstream(file)) {
+        return {Code::invalid_argument, field, name + " cannot be read"};
+    }
+    return {Code::invalid_argument, field,
+            name + " must be " + wanted + (reason ? std::string(" (") + reason + ")" : "")};
+}
+
+std::string contents_of(const std::filesystem::path& file) {
+    std::ostringstream text;
+    text << std::ifstream(file).rdbuf();
+    return text.str();
+}
+
+}  // namespace
+
+Status check(const TlsFiles& files) {
+    if (files.certificate.empty() && files.key.empty() && files.client_authorities.empty()) {
+        return {};
+    }
+    if (files.certificate.empty() || files.key.empty()) {
+        return {Code::invalid_argument, files.certificate.empty() ? "tls_certificate" : "tls_key",
+                "is required for TLS"};
+    }
+    const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_method()),
+                                                                    SSL_CTX_free);
+    SSL_CTX_set_default_passwd_cb(context.get(), [](char* /*buffer*/, int /*size*/, int /*writing*/,
+                                                    void* /*user*/) { return -1; });
+    if (SSL_CTX_use_certificate_chain_file(context.get(), files.certificate.c_str()) != 1) {
+        return unusable("tls_certificate", files.certificate, "a chain of certificates, as PEM");
+    }
+    if (SSL_CTX_use_PrivateKey_file(context.get(), files.key.c_str(), SSL_FILETYPE_PEM) != 1 ||
+        SSL_CTX_check_private_key(context.get()) != 1) {
+        return unusable("tls_key", files.key,
+                        "the certificate's private key, as PEM without a password");
+    }
+    if (!files.client_authorities.empty() &&
+        SSL_CTX_load_verify_file(context.get(), files.client_authorities.c_str()) != 1) {
+        return unusable("tls_client_authorities", files.client_authorities, "certificates, as PEM");
+    }
+    return {};
+}
+
+std::shared_ptr<grpc::ServerCredentials> server_credentials(const TlsFiles& files) {
+    namespace tls = grpc::experimental;
+    if (files.certificate.empty()) {
+        return grpc::InsecureServerCredentials();
+    }
+    tls::TlsServerCredentialsOptions options(std::make_shared<tls::FileWatcherCertificateProvider>(
+        files.key.string(), files.certificate.string(), files.client_authorities.string(),
+        reload_interval_s));
+    options.watch_identity_key_cert_pairs();
+    if (!files.client_authorities.empty()) {
+        options.watch_root_certs();
+        options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+    }
+    return tls::TlsServerCredentials(options);
+}
+
+std::shared_ptr<grpc::ChannelCredentials> peer_credentials(const TlsFiles& files,
+                                                           const std::string& authorities) {
+    grpc::SslCredentialsOptions options{authorities, contents_of(files.key),
+                                        contents_of(files.certificate)};
+    // gRPC aborts the process on one without the other.
+    if (options.pem_private_key.empty() || options.pem_cert_chain.empty()) {
+        options = {authorities, "", ""};
+    }
+    return grpc::SslCredentials(options);
+}
+
+}  // namespace isostep::service
