@@ -14,16 +14,20 @@ RUN CCACHE_DISABLE=1 CMAKE_BUILD_PARALLEL_LEVEL="$(nproc)" ./dev build \
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        libgrpc++1.51 libprotobuf32 libfmt9 libspdlog1.10 libsodium23 libsqlite3-0 libzstd1 \
+        ca-certificates libgrpc++1.51 libprotobuf32 libfmt9 libspdlog1.10 libsodium23 \
+        libsqlite3-0 libzstd1 libssl3 libjwt0 libprometheus-cpp-core1.0 \
     && apt-get clean \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin isostep
+    && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin isostep \
+    && install -d -o isostep -g isostep -m 700 /data /archive
 COPY LICENSE /usr/share/doc/isostep/LICENSE
 COPY --from=build /src/build/release/bin/isostep /usr/local/bin/isostep
 # A number, so that an orchestrator can tell that it is not root.
 USER 10001:10001
-EXPOSE 50051 50051/udp
+# Loopback cannot be reached from outside a container. So the server asks for TLS and keys.
+ENV ISOSTEP_LISTEN=0.0.0.0:50051 ISOSTEP_HTTP=0.0.0.0:8080 ISOSTEP_DATA=/data ISOSTEP_LOG_FORMAT=json
+VOLUME /data
+EXPOSE 50051 50051/udp 8080
+HEALTHCHECK --interval=10s --timeout=5s CMD ["isostep", "health"]
 ENTRYPOINT ["isostep"]
-# The default, loopback, cannot be reached from outside a container. The server has no
-# authentication, so publish this port only to a network that you trust.
-CMD ["serve", "--listen", "0.0.0.0:50051"]
+CMD ["serve"]
