@@ -83,10 +83,15 @@ public:
     ISOSTEP_UNARY(SettleMove, admin)
     ISOSTEP_UNARY(Drain, admin)
 
+    grpc::ServerUnaryReactor* ResumeWorld(Context* context, const v1::ResumeWorldRequest* request,
+                                          v1::ResumeWorldResponse* response) override {
+        return pass(request->take_ownership() ? Role::admin : Role::backend, context,
+                    [=](auto& inner) { return inner.ResumeWorld(context, request, response); });
+    }
+
     ISOSTEP_UNARY(CreateWorld, backend)
     ISOSTEP_UNARY(ForkWorld, backend)
     ISOSTEP_UNARY(PauseWorld, backend)
-    ISOSTEP_UNARY(ResumeWorld, backend)
     ISOSTEP_UNARY(FinishWorld, backend)
     ISOSTEP_UNARY(DestroyWorld, backend)
     ISOSTEP_UNARY(ApplyCommands, backend)

@@ -205,9 +205,13 @@ Status move_world(const Premises& premises, const v1::MoveWorldRequest& request,
     const Result<Move> move = departure->move.stage == Stage::left
                                   ? departure->move
                                   : hand_over(**world, *departure, target, request);
-    if (Status status = move.ok() ? target.settle(move->id, false) : move.status(); !status.ok()) {
-        status.message +=
-            move.ok() ? "; the world has left this server, so call MoveWorld again" : "";
+    if (!move.ok()) {
+        return move.status();
+    }
+    if (Status status = target.settle(move->id, false); !status.ok()) {
+        // Only the reply may have been lost, and then the match goes on there.
+        (*world)->have_clients_rejoin();
+        status.message += "; the world has left this server, so call MoveWorld again";
         return status;
     }
     const Result<WorldSummary> last = await<WorldSummary>(

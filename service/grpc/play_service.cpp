@@ -53,14 +53,15 @@ public:
 
     void start(const Result<Grant>& grant) {
         own_self();
+        if (!grant.ok()) {
+            refuse(grant.status());
+            return;
+        }
+        is_counted_ = true;
         const std::size_t limit = host_.limits().max_connections;
         if (++host_.meters().connections > limit) {
             turn_away(CloseReason::refused,
                       over_limit("", "the server is full", "max_connections", limit));
-            return;
-        }
-        if (!grant.ok()) {
-            refuse(grant.status());
             return;
         }
         grant_ = *grant;
@@ -264,7 +265,7 @@ private:
     void on_done() override {
         leave(CloseReason::left, {});
         world_.reset();
-        --host_.meters().connections;
+        host_.meters().connections -= is_counted_ ? 1 : 0;
     }
 
     const Premises& premises_;
@@ -274,6 +275,8 @@ private:
     /// For the join, and then for the token.
     Timer timer_;
     Grant grant_;
+    /// A stream without a token takes no place from a player.
+    bool is_counted_ = false;
     std::atomic<Time> expires_at_{};
     grpc::ByteBuffer incoming_;
     std::shared_ptr<HostedWorld> world_;

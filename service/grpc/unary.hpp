@@ -24,6 +24,13 @@ inline grpc::Status to_grpc(const Status& status) {
     return {static_cast<grpc::StatusCode>(status.code), status.to_string()};
 }
 
+/// For work that has waited for the pool, before it starts.
+inline Status check_is_wanted(const grpc::CallbackServerContext& context) {
+    return context.IsCancelled()
+               ? Status{Code::aborted, "", "the call was cancelled while it waited"}
+               : Status{};
+}
+
 /// A call whose work can see when it is cancelled, or its deadline passes. It frees itself.
 class CancellableCall final : public grpc::ServerUnaryReactor {
 public:
@@ -62,8 +69,8 @@ inline grpc::ServerUnaryReactor* answer_on_pool(Host& host, grpc::CallbackServer
     host.run(
         lane,
         [context, finish, work = std::move(work)] {
-            const Status cancelled{Code::aborted, "", "the call was cancelled while it waited"};
-            finish(context->IsCancelled() ? cancelled : catch_failure(work));
+            const Status wanted = check_is_wanted(*context);
+            finish(wanted.ok() ? catch_failure(work) : wanted);
             return Status{};
         },
         finish);

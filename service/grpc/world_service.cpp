@@ -100,7 +100,7 @@ public:
         Call* const call = context->DefaultReactor();
         const auto reply = reply_with_world(call, response);
         with_world(request->world_id(), reply,
-                   [&](HostedWorld& world) { fork(world, *request, reply); });
+                   [&](HostedWorld& world) { fork(world, context, *request, reply); });
         return call;
     }
 
@@ -140,8 +140,9 @@ public:
         Call* const call = context->DefaultReactor();
         const auto reply = reply_to<Applied>(
             call, [response](const Applied& applied) { write(applied, *response); });
-        const auto check_and_queue = [this, request, reply] {
-            const auto world = find_world(host_, request->world_id());
+        const auto check_and_queue = [this, context, request, reply] {
+            const Status wanted = check_is_wanted(*context);
+            const auto world = wanted.ok() ? find_world(host_, request->world_id()) : wanted;
             if (!world.ok()) {
                 return world.status();
             }
@@ -307,7 +308,7 @@ private:
     }
 
     /// The original's turn only takes a save. The copy is built from that on the pool.
-    void fork(HostedWorld& original, const v1::ForkWorldRequest& request,
+    void fork(HostedWorld& original, const Context* context, const v1::ForkWorldRequest& request,
               const Reply<WorldSummary>& reply) {
         const Result<ClockOptions> clock =
             read_clock(request.clock(), request.strict_timeout_ms(), request.paused());
@@ -320,8 +321,12 @@ private:
                 return;
             }
         }
-        const auto build = [this, id = request.new_world_id(), request_id = request.request_id(),
-                            options = *clock, settings = *match, reply](const WorldCopy& copy) {
+        const auto build = [this, context, id = request.new_world_id(),
+                            request_id = request.request_id(), options = *clock, settings = *match,
+                            reply](const WorldCopy& copy) {
+            if (Status wanted = check_is_wanted(*context); !wanted.ok()) {
+                return wanted;
+            }
             RoomSetup setup{.script = copy.script, .clock = options, .match = settings};
             if (Status status = setup.world.set_execution(host_.execution()); !status.ok()) {
                 return status;

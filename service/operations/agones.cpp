@@ -170,7 +170,7 @@ void Agones::tend() {
     Status status = set_labels();
     status = status.ok() ? settle_state(*server, rooms, census.unarchived == 0) : status;
     complaint_.update(status.ok() ? settle_count(*server, rooms) : status);
-    if (is_outdated_ && census.live_matches == 0 && census.unarchived == 0) {
+    if (is_outdated_ && census.worlds_in_use == 0 && census.unarchived == 0) {
         lifecycle_.ask_to_stop();
     }
 }

@@ -63,10 +63,9 @@ TEST(Agones, APodIsReadyCountsItsRoomsAndOnceOutdatedShutsDownAfterItsMatchesAre
     EXPECT_EQ(sidecar.at("/object_meta/labels/agones.dev~1sdk-simulation-version"),
               std::to_string(simulation_version));
 
-    for (const char* id : {"first", "second"}) {
-        EXPECT_EQ(backend.create_world(id, small_arena(), {.clock = Clock::real_time})->address,
-                  "127.0.0.1:7001");
-    }
+    EXPECT_EQ(backend.create_world("first", small_arena(), {.clock = Clock::real_time})->address,
+              "127.0.0.1:7001");
+    ASSERT_TRUE(backend.create_world("second", small_arena(), {.clock = Clock::manual}).ok());
     await_that([&] {
         return sidecar.at("/status/counters/rooms/count") == "2" &&
                sidecar.at("/status/state") == "Allocated";
@@ -77,6 +76,7 @@ TEST(Agones, APodIsReadyCountsItsRoomsAndOnceOutdatedShutsDownAfterItsMatchesAre
         [&] { return sidecar.at("/object_meta/labels/agones.dev~1sdk-accepting") == "false"; });
     EXPECT_EQ(backend.create_world("third", {}).status().code, Code::unavailable);
     ASSERT_TRUE(backend.finish_world("first", "").ok());
+    await_that([&] { return sidecar.at("/status/counters/rooms/count") == "1"; });
     EXPECT_EQ(sidecar.at("/status/state"), "Allocated");
     ASSERT_TRUE(backend.finish_world("second", "").ok());
     await_that([&] { return sidecar.at("/status/state") == "Shutdown"; });

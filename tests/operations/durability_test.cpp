@@ -151,6 +151,15 @@ TEST_F(Durability, TwoServersCannotOpenOneFolder) {
     EXPECT_THAT(second.err, HasSubstr("in use by another server"));
 }
 
+TEST_F(Durability, OnlyItsOwnUserCanReadTheDatabaseInAFolderThatWasThere) {
+    fs::create_directory(data);
+    const Deployed server({"--data", data});
+    for (const char* name : {"/isostep.db", "/isostep.db-wal"}) {
+        EXPECT_EQ(fs::status(data + name).permissions(),
+                  fs::perms::owner_read | fs::perms::owner_write);
+    }
+}
+
 TEST_F(Durability, RetentionTakesOldHistoryAndLeavesWhatALiveWorldNeeds) {
     Deployed server({"--data", data, "--max-data-bytes", "1", "--max-recovery-ticks", "100"});
     for (const char* id : {"arena", "gone"}) {
@@ -185,6 +194,23 @@ TEST_F(Durability, AFolderOfFormat1Opens) {
     EXPECT_EQ(backend.world("ball")->body_count, 3U) << "one was queued";
 }
 
+TEST_F(Durability, TheArchiveKeepsTheResultOfEachResetApart) {
+    for (const bool is_stored : {false, true}) {
+        fs::remove_all(archive);
+        Deployed server({"--archive", archive, "--data", is_stored ? data : ""});
+        const Backend backend = server.backend();
+        ASSERT_TRUE(backend.create_world("arena", small_arena()).ok());
+        const std::string start = *backend.snapshot("arena");
+        for (const char* result : {"1", "2"}) {
+            ASSERT_THAT(backend.step_world("arena", 5, {.reset_snapshot = start}).status(), IsOk());
+            ASSERT_THAT(backend.finish_world("arena", result).status(), IsOk());
+        }
+        EXPECT_EQ(server.stop().status, 0);
+        EXPECT_THAT(run_isostep({"audit", "--archive", archive, "--json"}).out,
+                    ::testing::AllOf(HasSubstr(R"("31")"), HasSubstr(R"("32")")));
+    }
+}
+
 TEST_F(Durability, TheArchiveHasEachResultRecordingAndDesyncWithOrWithoutADataFolder) {
     for (const bool is_stored : {false, true}) {
         fs::remove_all(archive);
@@ -207,8 +233,8 @@ TEST_F(Durability, TheArchiveHasEachResultRecordingAndDesyncWithOrWithoutADataFo
         EXPECT_THAT(run_isostep({"replay", json.at("worlds").at(0).at("recording")}).out,
                     HasSubstr(to_hex(last.hash)));
         EXPECT_EQ(std::distance(fs::directory_iterator(archive), {}), 4);
-        for (const fs::path file : fs::directory_iterator(archive)) {
-            const Outcome alone = run_isostep({"audit", "--archive", file});
+        for (const fs::directory_entry& file : fs::directory_iterator(archive)) {
+            const Outcome alone = run_isostep({"audit", "--archive", file.path()});
             EXPECT_THAT(alone.out, HasSubstr("arena")) << file << alone.err;
         }
     }

@@ -139,6 +139,24 @@ TEST_F(Failures, AWorldIsHeldIntactByAServerWithoutItsRules) {
     EXPECT_EQ(server.backend().step_world("arena", 1)->tick, 3U);
 }
 
+TEST_F(Failures, AHeldWorldIsArchivedAndRetentionLeavesItsHistory) {
+    Deployed first({"--data", data}, ISOSTEP_CRASHING_SERVER);
+    ASSERT_TRUE(first.backend().create_world("arena", {.rules = "crashing"}).ok());
+    ASSERT_TRUE(first.backend().step_world("arena", 2).ok());
+    first.stop();
+
+    const std::string archive = (folder.path() / "archive").string();
+    Deployed server({"--data", data, "--archive", archive, "--max-data-bytes", "1"});
+    const Backend backend = server.backend();
+    ASSERT_TRUE(backend.create_world("gone", {}).ok());
+    ASSERT_THAT(backend.destroy_world("gone"), IsOk());
+    await_that([&] { return !backend.recording("gone").ok(); });
+    EXPECT_EQ(server.stop().status, 0);
+    const DataReader reader(data);
+    EXPECT_EQ(reader.tail(*reader.find("arena"), store, 100)->earlier_hashes.size(), 2U);
+    EXPECT_THAT(run_isostep({"audit", "--archive", archive}).out, HasSubstr("arena"));
+}
+
 TEST_F(Failures, AWorldThatBringsTheServerDownTwiceIsSetAside) {
     Deployed server({"--data", data}, ISOSTEP_CRASHING_SERVER);
     ASSERT_TRUE(server.backend().create_world("guilty", {.rules = "crashing"}).ok());

@@ -48,6 +48,14 @@ TEST_F(Moves, PlayersFollowAndTheHashesGoOn) {
     EXPECT_EQ(from.join()->address(), to.address) << "a latecomer is sent on";
 }
 
+TEST_F(Moves, ARepeatedCreateAfterAMoveMakesNoSecondWorld) {
+    const auto create = [&] { return from.backend().create_world("twice", {}, {}, {}, "once"); };
+    ASSERT_THAT(create().status(), IsOk());
+    ASSERT_THAT(from.backend().move_world("twice", {to.address}).status(), IsOk());
+    EXPECT_THAT(create().status().to_string(), HasSubstr("has moved to " + to.address));
+    EXPECT_FALSE(from.backend().world("twice").ok());
+}
+
 TEST_F(Moves, ATargetThatRefusesLeavesTheWorldRunning) {
     ASSERT_TRUE(to.backend().create_world("arena", {}).ok());
     EXPECT_THAT(from.backend().move_world("arena", {to.address}).status().to_string(),
@@ -70,10 +78,13 @@ TEST_F(Moves, AKillOfEitherServerHalfWayNeverLeavesTwoOwnersAndTheSameCallThenCo
         first_try.wait_for(std::chrono::microseconds(random() % 15'000));
         Deployed& victim = round % 4 < 2 ? *sender : *receiver;
         victim.stop(SIGKILL);
-        first_try.get();
+        first_try.wait();
         victim.start();
         ASSERT_FALSE(owns(*sender) && owns(*receiver)) << round;
         if (sender->backend().world("arena").ok()) {
+            if (owns(*receiver)) {
+                EXPECT_EQ(sender->join({.spectator = true})->address(), receiver->address);
+            }
             ASSERT_THAT(move(), IsOk()) << round;
         }
         ASSERT_TRUE(owns(*receiver) && !owns(*sender)) << round;

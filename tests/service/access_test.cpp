@@ -157,6 +157,20 @@ TEST_F(Access, NoCallTakesTheTokenOfAnotherWorld) {
     }
 }
 
+TEST_F(Access, OnlyAnAdminTakesOwnership) {
+    const auto take = [&](Role role) {
+        grpc::ClientContext context;
+        context.AddMetadata("authorization", "Bearer " + token_of(grant_of(role)));
+        v1::ResumeWorldRequest request;
+        request.set_world_id("arena");
+        request.set_take_ownership(true);
+        v1::ResumeWorldResponse response;
+        return v1::WorldService::Stub(channel).ResumeWorld(&context, request, &response);
+    };
+    EXPECT_TRUE(fails(take(Role::backend), grpc::PERMISSION_DENIED, "role"));
+    EXPECT_TRUE(fails(take(Role::admin), grpc::NOT_FOUND, "arena"));
+}
+
 TEST_F(Access, APlayerCannotTakeAnotherSeatOrName) {
     Grant grant = grant_of(Role::player);
     grant.seat_id = 1;

@@ -34,11 +34,14 @@ Result<std::string> read_bytes(const fs::path& path) {
 
 Status add_result(const fs::path& path, const std::string& bytes, Archived& archived) {
     const std::string name = path.string();
+    // Without its ending, the name is the recording's stem, a dot and the part's number.
+    const fs::path recording =
+        fs::path(name.substr(0, name.size() - result_ending.size())).replace_extension(".db");
     try {
         const auto json = nlohmann::json::parse(bytes);
         archived.worlds.push_back({json.at("world_id"), json.at("ending"), json.at("unix_time_ms"),
                                    json.at("tick"), json.at("hash"), json.at("result_hex"),
-                                   name.substr(0, name.size() - result_ending.size()) + ".db"});
+                                   recording.string()});
         return {};
     } catch (const nlohmann::json::exception& error) {
         return bad(path, std::string("is no archived result: ") + error.what());

@@ -31,7 +31,7 @@ constexpr std::array<recording::Table, 13> tables{{
     {"hosted", "world INTEGER, id TEXT, build BLOB, setup BLOB", "world"},
     {"standings", "world INTEGER, standing BLOB", "world"},
     {"retired", "world INTEGER, time_ms INTEGER", "world"},
-    {"unarchived", "world INTEGER, result BLOB", "world"},
+    {"unarchived", "world INTEGER, part INTEGER, result BLOB", "world, part"},
     {"snapshot_times", "world INTEGER, part INTEGER, tick INTEGER, time_ms INTEGER",
      "world, part, tick"},
     {"asset_uses", "world INTEGER, part INTEGER, tick INTEGER, id TEXT", "world, id"},
@@ -46,7 +46,6 @@ constexpr std::array<recording::Table, 13> tables{{
 std::shared_ptr<void> lock(const std::filesystem::path& folder) {
     std::error_code error;
     if (std::filesystem::create_directories(folder, error)) {
-        // It holds the players' resume tokens.
         std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
     }
     const int file =
@@ -93,6 +92,16 @@ void prepare(Database& database) {
         database.run("CREATE INDEX retirements ON retired (time_ms)");
         database.run("COMMIT");
     }
+    database.run("PRAGMA temp_store = MEMORY");
+    database.run("CREATE TEMP TABLE spared (world INTEGER PRIMARY KEY)");
+}
+
+/// It holds the players' resume tokens. SQLite gives its log the same mode.
+void create_privately(const std::filesystem::path& path) {
+    if (const int file = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        file >= 0) {
+        close(file);
+    }
 }
 
 }  // namespace
@@ -106,6 +115,7 @@ Result<DataFolder> DataFolder::open(const std::filesystem::path& folder) {
     return recording::guarded(folder.string(), [&]() -> Result<DataFolder> {
         DataFolder opened;
         opened.lock_ = lock(folder);
+        create_privately(folder / "isostep.db");
         opened.database_ =
             std::make_shared<Database>(folder / "isostep.db", Database::Access::create);
         prepare(*opened.database_);
@@ -206,9 +216,19 @@ void DataFolder::retire(WorldNumber world, std::uint64_t now_ms) {
     }
 }
 
-void DataFolder::set_unarchived(WorldNumber world, const std::optional<std::string>& result) {
-    result ? put(*database_, "unarchived", {world, *result})
-           : database_->run("DELETE FROM unarchived WHERE world = ?", {world});
+void DataFolder::add_unarchived(WorldNumber world, const StoredResult& result) {
+    put(*database_, "unarchived", {world, result.part, result.json});
+}
+
+void DataFolder::remove_unarchived(WorldNumber world, const StoredResult& result) {
+    database_->run("DELETE FROM unarchived WHERE world = ? AND part = ? AND result = ?",
+                   {world, result.part, result.json});
+}
+
+void DataFolder::set_spared(WorldNumber world, bool is_spared) {
+    database_->run(is_spared ? "INSERT OR IGNORE INTO spared VALUES (?)"
+                             : "DELETE FROM spared WHERE world = ?",
+                   {world});
 }
 
 void DataFolder::add_report(const DesyncReport& report, const std::string& evidence) {

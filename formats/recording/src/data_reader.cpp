@@ -53,7 +53,9 @@ void describe(Database& database, StoredWorld& world) {
         world.setup = row.at(3).bytes;
     });
     of_world("standings", [&](const Row& row) { world.standing = row.at(1).bytes; });
-    of_world("unarchived", [&](const Row& row) { world.unarchived = row.at(1).bytes; });
+    of_world("unarchived", [&](const Row& row) {
+        world.unarchived.push_back({row.at(1).number, std::string(row.at(2).bytes)});
+    });
 }
 
 /// Those that are used at `place` or later.

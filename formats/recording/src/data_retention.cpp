@@ -42,7 +42,8 @@ bool cut_history(Database& database, std::uint64_t before_ms) {
     const std::optional<StoredPlace> place = first_place(
         database,
         "SELECT world, part, tick FROM snapshot_times later WHERE time_ms < ? "
-        "AND world NOT IN (SELECT world FROM unarchived) AND EXISTS (SELECT 1 FROM snapshot_times "
+        "AND world NOT IN (SELECT world FROM unarchived) AND world NOT IN spared "
+        "AND EXISTS (SELECT 1 FROM snapshot_times "
         "WHERE world = later.world AND (part, tick) < (later.part, later.tick)) ORDER BY time_ms",
         {before_ms});
     if (place) {

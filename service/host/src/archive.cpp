@@ -71,6 +71,11 @@ void Archive::add(std::vector<File> files, std::function<void()> done) {
     changed_.notify_one();
 }
 
+bool Archive::has(const std::string& name) const {
+    std::error_code error;
+    return std::filesystem::exists(folder_ / name, error);
+}
+
 std::size_t Archive::waiting() const {
     const std::lock_guard lock(mutex_);
     return orders_.size();

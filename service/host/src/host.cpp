@@ -103,7 +103,7 @@ Result<WorldSummary> Host::add(const std::string& id, RoomSetup setup, WorldPast
     }
     if (!is_repeat) {
         world->store_start();
-        std::erase_if(moved_, [&](const auto& each) { return each.first == id; });
+        std::erase_if(moved_, [&](const auto& each) { return each.id == id; });
     }
     const std::shared_ptr<HostedWorld> added = worlds_.emplace(id, world).first->second;
     WorldSummary summary = added->summary();
@@ -113,6 +113,10 @@ Result<WorldSummary> Host::add(const std::string& id, RoomSetup setup, WorldPast
             discard(added, "the world could not be stored");
         }
         return stored;
+    }
+    // The call that this one repeats may have failed meanwhile, and taken the world with it.
+    if (const auto found = find(id); is_repeat && (!found.ok() || *found != added)) {
+        return Status{Code::unavailable, "", "the world could not be stored"};
     }
     added->start();
     return summary;
@@ -213,7 +217,7 @@ Status Host::remove(const std::string& id, const std::string& address,
         return stopping_ ? stopping_status() : no_such_world(id);
     }
     if (!address.empty()) {
-        moved_.emplace_front(id, address);
+        moved_.push_front({id, address, node.mapped()->request_id()});
         moved_.resize(std::min(moved_.size(), limits().max_worlds));
     }
     lock.unlock();
@@ -228,8 +232,8 @@ Status Host::remove(const std::string& id, const std::string& address,
 std::string Host::address_of(const std::string& id) const {
     const std::lock_guard lock(mutex_);
     const auto found =
-        std::ranges::find_if(moved_, [&](const auto& each) { return each.first == id; });
-    return found == moved_.end() ? "" : found->second;
+        std::ranges::find_if(moved_, [&](const auto& each) { return each.id == id; });
+    return found == moved_.end() ? "" : found->address;
 }
 
 void Host::run(Lane lane, std::function<Status()> work,
@@ -302,6 +306,11 @@ Status Host::check_can_add_locked(const std::string& id, const std::string& requ
         return !request_id.empty() && found->second->request_id() == request_id
                    ? Status{}
                    : Status{Code::already_exists, "", "there is a world " + id + " already"};
+    }
+    for (const Redirect& each : moved_) {
+        if (each.id == id && !request_id.empty() && each.request_id == request_id) {
+            return {Code::already_exists, "", "the world has moved to " + each.address};
+        }
     }
     return check_vacancy_locked();
 }

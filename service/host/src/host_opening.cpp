@@ -62,12 +62,11 @@ Status Host::restore_worlds() {
     numbers_.go_on_from(*last_number);
     std::map<std::string, const StoredWorld*> newest;
     for (const StoredWorld& each : *stored) {
-        if (each.unarchived && archive_) {
-            archive_stored(*archive_, *storage_, each.id, each.number, *each.unarchived);
-        } else if (each.unarchived) {
-            storage_->post({[number = each.number](DataFolder& folder) {
-                folder.set_unarchived(number, {});
-            }});
+        for (const StoredResult& result : each.unarchived) {
+            archive_ ? archive_stored(*archive_, *storage_, each.id, each.number, result)
+                     : storage_->post({[number = each.number, result](DataFolder& folder) {
+                           folder.remove_unarchived(number, result);
+                       }});
         }
         // A world's id is free a moment before its end is stored.
         if (const StoredWorld* earlier = std::exchange(newest[each.id], &each);
@@ -117,6 +116,7 @@ Status Host::restore_worlds() {
     }
     // The new epochs are stored before any has a tick. If that fails, the worlds pause.
     static_cast<void>(storage_->flush());
+    storage_->start_trimming();
     for (const auto& world : worlds) {
         (*world)->start();
     }

@@ -98,13 +98,15 @@ Census Host::census() const {
     Census census{.unarchived = archive_ ? archive_->waiting() : 0, .load = load_};
     for (const std::shared_ptr<HostedWorld>& world : all_worlds()) {
         const WorldSummary summary = world->summary();
-        const bool is_match = summary.clock != Clock::manual &&
-                              summary.state != WorldState::finished &&
-                              summary.state != WorldState::failed;
+        const bool has_ended =
+            summary.state == WorldState::finished || summary.state == WorldState::failed;
+        const bool is_match = summary.clock != Clock::manual && !has_ended;
+        const bool is_in_use =
+            summary.player_count > 0 || is_under_way(summary) ||
+            steady_now() - world->touched_at() < milliseconds(world->match().idle_timeout_ms);
         ++census.worlds[summary.state];
         census.matches += is_match ? 1 : 0;
-        census.live_matches +=
-            is_match && (summary.player_count > 0 || is_under_way(summary)) ? 1 : 0;
+        census.worlds_in_use += is_in_use && !has_ended ? 1 : 0;
         census.played_matches += is_match && summary.player_count > 0 ? 1 : 0;
         census.players += summary.player_count;
         census.spectators += summary.spectator_count;

@@ -262,10 +262,8 @@ void HostedWorld::admit(ClientId client, play::Request request,
                         std::optional<play::DatagramOffer> offer) {
     auto admit_client = [this, client, link, request = std::move(request), offer = std::move(offer),
                          arrived = steady_now()](Room& room) {
-        if (const std::string why = marks_.move.hold(); !why.empty()) {
-            link->close({play::CloseReason::server_restarting,
-                         static_cast<std::uint32_t>(Code::unavailable),
-                         "the world is held, since " + why});
+        if (!marks_.move.hold().empty()) {
+            turn_away_in_move(link);
             return;
         }
         audience_.add(client, link);

@@ -54,6 +54,26 @@ void HostedWorld::advance_move(Move::Stage from, Move next, const Reply<WorldSum
            Admission::always);
 }
 
+// Until `left` is stored, a restart would make the world this server's again.
+void HostedWorld::turn_away_in_move(const std::shared_ptr<PlayLink>& link) {
+    acknowledgements_.emplace_back([link, move = marks_.move](const Status& stored) {
+        const bool has_left = move.stage == Move::Stage::left && stored.ok();
+        link->close(
+            {.reason = has_left ? play::CloseReason::moved : play::CloseReason::server_restarting,
+             .code = static_cast<std::uint32_t>(Code::unavailable),
+             .message = "the world is held, since " + move.hold(),
+             .address = has_left ? move.address : ""});
+    });
+}
+
+void HostedWorld::have_clients_rejoin() {
+    submit({[](Room& room) {
+               room.drop_all(play::CloseReason::server_restarting,
+                             {Code::unavailable, "", "the world is moving"});
+           }},
+           Admission::always);
+}
+
 // A sender tries anew only while the world is its own, so the earlier copy is nobody's.
 void HostedWorld::give_way(std::string move_id, const Reply<WorldSummary>& reply) {
     const auto yield = [this, id = std::move(move_id)](Room& /*room*/) -> Result<WorldSummary> {

@@ -12,6 +12,9 @@ std::optional<WorldNumber> HostedWorld::stored_number() const {
 }
 
 void HostedWorld::store_start() {
+    if (!hold_.empty() || !summary().failure.empty()) {
+        scribe_.keep_dormant(summary());
+    }
     scribe_.note(room_, nullptr, marks_, requests_);
     if (room_.finished()) {
         stored_finish_ = {room_.audit().epoch(), room_.audit().last_tick()};

@@ -17,17 +17,20 @@ Archive::File file_of(std::string name, std::string bytes) {
     return {std::move(name), [bytes = std::move(bytes)] { return Result<std::string>(bytes); }};
 }
 
+Archive::File file_of(const std::string& stem, const StoredResult& result) {
+    return file_of(stem + "." + std::to_string(result.part) + ".result.json", result.json);
+}
+
 /// A world's id needs no escaping.
-std::string result_json(const std::string& world_id, const char* ending, const Room& room) {
+std::string result_json(const WorldSummary& world, const char* ending) {
     std::string hex;
-    for (const char byte : room.finished() ? room.world().game().result : "") {
+    for (const char byte : world.result) {
         hex += to_hex(static_cast<unsigned char>(byte)).substr(14);
     }
-    const AuditLog& audit = room.audit();
-    return R"({"world_id": ")" + world_id + R"(", "ending": ")" + ending +
+    return R"({"world_id": ")" + world.id + R"(", "ending": ")" + ending +
            R"(", "unix_time_ms": )" + std::to_string(unix_time_ms()) + R"(, "epoch": )" +
-           std::to_string(audit.epoch()) + R"(, "tick": )" + std::to_string(audit.last_tick()) +
-           R"(, "hash": ")" + to_hex(audit.last_hash()) + R"(", "result_hex": ")" + hex + "\"}\n";
+           std::to_string(world.epoch) + R"(, "tick": )" + std::to_string(world.tick) +
+           R"(, "hash": ")" + to_hex(world.hash) + R"(", "result_hex": ")" + hex + "\"}\n";
 }
 
 Moment moment_of(const Room& room) { return {room.audit().epoch(), room.audit().last_tick()}; }
@@ -35,16 +38,16 @@ Moment moment_of(const Room& room) { return {room.audit().epoch(), room.audit().
 }  // namespace
 
 void archive_stored(Archive& archive, Storage& storage, const std::string& world_id,
-                    WorldNumber number, const std::string& result) {
+                    WorldNumber number, const StoredResult& result) {
     const auto record = [&storage, number] {
         const Status stored = storage.flush();
         return stored.ok() ? storage.reader().recording(number) : stored;
     };
     const std::string stem = stem_of(world_id, number);
-    archive.add(
-        {{stem + ".db", record}, file_of(stem + ".result.json", result)}, [&storage, number] {
-            storage.post({[number](DataFolder& folder) { folder.set_unarchived(number, {}); }});
-        });
+    archive.add({{stem + ".db", record}, file_of(stem, result)}, [&storage, number, result] {
+        storage.post(
+            {[number, result](DataFolder& folder) { folder.remove_unarchived(number, result); }});
+    });
 }
 
 Scribe::Scribe(const Facilities& facilities, std::string world_id, const WorldPast& past,
@@ -99,8 +102,23 @@ void Scribe::begin(Room& room) {
     lacks_requests_ = true;
 }
 
+void Scribe::keep_dormant(const WorldSummary& world) {
+    if (facilities_.storage == nullptr) {
+        return;
+    }
+    add([number = number()](DataFolder& folder) { folder.set_spared(number, true); });
+    post();
+    // A recording that is there already may be of the time before the damage.
+    if (facilities_.archive != nullptr &&
+        !facilities_.archive->has(stem_of(world_id_, number_) + ".db")) {
+        archive_stored(*facilities_.archive, *facilities_.storage, world_id_, number_,
+                       {part_, result_json(world, world.failure.empty() ? "stopped" : "failed")});
+    }
+}
+
 void Scribe::wake(Room& room) {
     dormant_ = false;
+    add([number = number()](DataFolder& folder) { folder.set_spared(number, false); });
     if (std::exchange(is_upgraded_, false)) {
         begin(room);
     }
@@ -114,9 +132,11 @@ void Scribe::note(Room& room, const TickRecord* tick, const WorldMarks& marks,
     const auto outcomes = requests.take_changes(std::exchange(lacks_requests_, false));
     standing_.abandoned = marks.abandoned;
     standing_.move = marks.move.stage == Move::Stage::leaving ? Move{} : marks.move;
+    const bool was_reset =
+        std::exchange(standing_.epoch, room.audit().epoch()) != room.audit().epoch();
+    part_ = was_reset ? standing_.epoch : part_;
     if (facilities_.storage != nullptr) {
-        if (std::exchange(standing_.epoch, room.audit().epoch()) != room.audit().epoch()) {
-            part_ = standing_.epoch;
+        if (was_reset) {
             queued_ = 0;
             add_snapshot(room);
         }
@@ -249,10 +269,15 @@ void Scribe::archive(Room& room, const char* ending) {
         std::exchange(archived_, moment_of(room)) == moment_of(room)) {
         return;
     }
-    const std::string result = result_json(world_id_, ending, room);
+    const WorldSummary last{.id = world_id_,
+                            .epoch = room.audit().epoch(),
+                            .tick = room.audit().last_tick(),
+                            .hash = room.audit().last_hash(),
+                            .result = room.finished() ? room.world().game().result : ""};
+    const StoredResult result{part_, result_json(last, ending)};
     if (facilities_.storage != nullptr) {
         add([number = number(), result](DataFolder& folder) {
-            folder.set_unarchived(number, result);
+            folder.add_unarchived(number, result);
         });
         post();
         archive_stored(*facilities_.archive, *facilities_.storage, world_id_, number_, result);
@@ -263,7 +288,7 @@ void Scribe::archive(Room& room, const char* ending) {
          stretch = standing_.failure.empty() ? *room.stretch({}, {}) : room.whole_journal(),
          execution = facilities_.audit_execution] { return recording_of(id, stretch, execution); };
     const std::string stem = stem_of(world_id_, number_);
-    facilities_.archive->add({{stem + ".db", record}, file_of(stem + ".result.json", result)});
+    facilities_.archive->add({{stem + ".db", record}, file_of(stem, result)});
 }
 
 void Scribe::file_desync(const DesyncRegistry::Entry& entry) {

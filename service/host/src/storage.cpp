@@ -173,7 +173,7 @@ void Storage::trim(std::size_t rows_written) {
     bool has_more = false;
     std::uint64_t size = 0;
     const Status status = folder_.transact([&] {
-        has_more = folder_.trim(retention, max_lot_writes + 2 * rows_written);
+        has_more = trims_ && folder_.trim(retention, max_lot_writes + 2 * rows_written);
         size = folder_.size_bytes();
     });
     next_trim_ = now + (status.ok() && has_more ? gathering_time : trim_pause);

@@ -42,6 +42,12 @@ struct PackedSnapshot {
     static PackedSnapshot of(const Save& save, Hash hash);
 };
 
+/// How one part of a world ended.
+struct StoredResult {
+    std::uint64_t part = 0;
+    std::string json{};
+};
+
 struct Retention {
     std::uint64_t max_bytes = 0;
     /// What is older than this goes, in ms since 1970.
@@ -74,8 +80,11 @@ public:
     void set_request(WorldNumber world, std::uint64_t slot, const std::string& outcome);
     /// The world is then only a recording.
     void retire(WorldNumber world, std::uint64_t now_ms);
-    /// With no result, it has been archived.
-    void set_unarchived(WorldNumber world, const std::optional<std::string>& result);
+    /// It takes the place of an earlier one of its part.
+    void add_unarchived(WorldNumber world, const StoredResult& result);
+    void remove_unarchived(WorldNumber world, const StoredResult& result);
+    /// `trim` leaves the history of a spared world, until the folder is closed.
+    void set_spared(WorldNumber world, bool is_spared);
     void add_report(const DesyncReport& report, const std::string& evidence);
 
     // data_retention.cpp
@@ -97,7 +106,7 @@ struct StoredWorld {
     std::string setup{};
     std::string standing{};
     bool retired = false;
-    std::optional<std::string> unarchived{};
+    std::vector<StoredResult> unarchived{};
     /// Why some of the above is missing, if it is.
     Status damage{};
 };

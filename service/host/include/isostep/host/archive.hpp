@@ -35,6 +35,7 @@ public:
 
     /// Writes them in order, and then calls `done`.
     void add(std::vector<File> files, std::function<void()> done = [] {});
+    [[nodiscard]] bool has(const std::string& name) const;
     /// How many calls of `add` are not done.
     [[nodiscard]] std::size_t waiting() const;
     /// Goes on until the first failure, and takes nothing after that.

@@ -38,9 +38,10 @@ struct Census {
     std::map<WorldState, std::size_t> worlds{};
     /// Worlds with a clock that have yet to end.
     std::size_t matches = 0;
-    /// Of those, all but the ones that are paused and empty, and then only those with players.
-    std::size_t live_matches = 0;
+    /// Those of them with players.
     std::size_t played_matches = 0;
+    /// Worlds that have yet to end, and are played, run, or were used within their idle timeout.
+    std::size_t worlds_in_use = 0;
     std::size_t players = 0;
     std::size_t spectators = 0;
     /// For a world's turn or for a pool.
@@ -126,6 +127,13 @@ public:
     Status stop();
 
 private:
+    struct Redirect {
+        std::string id{};
+        std::string address{};
+        /// Of the call that made the world.
+        std::string request_id{};
+    };
+
     struct Reading {
         Time time{};
         std::uint64_t busy_ns = 0;
@@ -162,8 +170,8 @@ private:
     DesyncRegistry desyncs_;
     mutable std::mutex mutex_;
     std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
-    /// The id and the new address of each of the last `max_worlds` that have moved away.
-    std::deque<std::pair<std::string, std::string>> moved_;
+    /// Of the last `max_worlds` that have moved away.
+    std::deque<Redirect> moved_;
     bool stopping_ = false;
     std::atomic<bool> draining_ = false;
     Meters meters_;

@@ -114,6 +114,8 @@ public:
     /// Succeeds only for a copy that an earlier try of the same sender has left behind, which can
     /// then no longer be settled.
     void give_way(std::string move_id, const Reply<WorldSummary>& reply);
+    /// For a move that cannot be completed. Their joins are then sent on.
+    void have_clients_rejoin();
 
     /// What every call above is made of.
     void submit(Job job, Admission admission = Admission::limited);
@@ -174,6 +176,7 @@ private:
     /// Pauses its clock for as long as the disk is failing, or a move lasts.
     void mind_holds();
     void stall();
+    void turn_away_in_move(const std::shared_ptr<PlayLink>& link);
     [[nodiscard]] std::string hold() const { return hold_.empty() ? marks_.move.hold() : hold_; }
     /// Returns whether it may be published.
     bool store(const TickRecord* tick);

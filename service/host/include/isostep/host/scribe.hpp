@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "isostep/host/audience.hpp"
 #include "isostep/host/facilities.hpp"
 #include "isostep/host/stored_world.hpp"
 
@@ -32,6 +33,8 @@ public:
     void begin(Room& room);
     /// Posts all that has changed. `tick` is null unless one has just been sealed.
     void note(Room& room, const TickRecord* tick, const WorldMarks& marks, RequestLog& requests);
+    /// For a world that came back held or set aside: its history stays, and is archived.
+    void keep_dormant(const WorldSummary& world);
     /// A record that has been dormant is used again.
     void wake(Room& room);
 
@@ -78,6 +81,6 @@ private:
 
 /// Gives the archive a stored world's recording and its result, and then notes that it has them.
 void archive_stored(Archive& archive, Storage& storage, const std::string& world_id,
-                    WorldNumber number, const std::string& result);
+                    WorldNumber number, const StoredResult& result);
 
 }  // namespace isostep::service

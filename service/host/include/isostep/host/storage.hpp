@@ -2,6 +2,7 @@
 // those of all worlds together, so the disk's flushes do not grow with their number.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -50,6 +51,8 @@ public:
     [[nodiscard]] bool is_backed_up() const;
     [[nodiscard]] Figures figures() const;
 
+    /// Until then it removes nothing.
+    void start_trimming() { trims_ = true; }
     /// Tries once more, and takes nothing after that.
     void close();
 
@@ -86,6 +89,7 @@ private:
     bool closing_ = false;
     bool closed_ = false;
 
+    std::atomic<bool> trims_ = false;
     /// The thread's own.
     Time next_trim_{};
     std::thread thread_;
