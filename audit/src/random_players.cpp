@@ -11,6 +11,10 @@ std::function<void(const World&, Frame&)> random_players(std::uint64_t seed) {
         const auto axis = [&] {
             return static_cast<std::int32_t>(random() % (2 * axis_max + 1)) - axis_max;
         };
+        const auto few_buttons = [&] {
+            const std::uint64_t half = random();
+            return static_cast<std::uint32_t>(half & random() & 0xFFU);
+        };
         for (const SeatState& seat : world.seats()) {
             if (!seat.occupied) {
                 if (one_in(10)) {
@@ -21,11 +25,10 @@ std::function<void(const World&, Frame&)> random_players(std::uint64_t seed) {
             } else if (one_in(seat.dropped ? 30 : 300)) {
                 (seat.dropped ? frame.resumes : frame.drops).push_back(seat.id);
             } else if (!seat.dropped) {
-                const Input fresh{
-                    .move_x = axis(),
-                    .move_z = axis(),
-                    .buttons = static_cast<std::uint32_t>(random() & random() & 0xFFU),
-                    .view_yaw = static_cast<std::uint32_t>(random() % view_turn)};
+                const Input fresh{.move_x = axis(),
+                                  .move_z = axis(),
+                                  .buttons = few_buttons(),
+                                  .view_yaw = static_cast<std::uint32_t>(random() % view_turn)};
                 frame.inputs.push_back({seat.id, one_in(15) ? fresh : seat.input});
             }
         }

@@ -92,10 +92,10 @@ void Client::await_state() {
     }
 }
 
-Client::Client(Session session, std::string address, const ConnectionOptions& options)
+Client::Client(Session session, std::string address, ConnectionOptions options)
     : session_(std::move(session)),
       address_(std::move(address)),
-      options_(options),
+      options_(std::move(options)),
       connection_(std::make_unique<Connection>(address_, options_)) {}
 
 Client::Client(Client&& other) noexcept = default;
@@ -135,8 +135,11 @@ std::vector<SessionEvent> Client::update() {
             events.push_back(std::move(event));
         }
     };
-    for (std::optional<SessionEvent> event;
-         active() && steady_time() < deadline && (event = work());) {
+    while (active() && steady_time() < deadline) {
+        std::optional<SessionEvent> event = work();
+        if (!event) {
+            break;
+        }
         add(*std::move(event));
     }
     add(session_.predict());

@@ -17,7 +17,7 @@ constexpr std::uint32_t last_id = std::numeric_limits<std::uint32_t>::max();
 /// Finishes the call with the status of `work(epoch, state)`, for a tick or else the last.
 template <class Work>
 void answer_from_state(Host& host, CancellableCall* call, const std::string& world_id,
-                       std::optional<Tick> tick, Work work) {
+                       std::optional<Tick> tick, const Work& work) {
     const auto finish = [call](const Status& status) { call->Finish(to_grpc(status)); };
     const Result<std::shared_ptr<HostedWorld>> world = find_world(host, world_id);
     const Tick wanted = tick.value_or(world.ok() ? (*world)->summary().tick : 0);

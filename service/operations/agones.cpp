@@ -36,9 +36,9 @@ std::int64_t number_at(const Json& object, const char* key) {
     return value.is_string() ? std::stoll(value.get<std::string>()) : value.get<std::int64_t>();
 }
 
-Json member(const Json& object, const char* key, Json absent = Json::object()) {
+Json member(const Json& object, const char* key, const Json& absent = Json::object()) {
     const auto found = object.find(key);
-    return found == object.end() || found->is_null() ? std::move(absent) : *found;
+    return found == object.end() || found->is_null() ? absent : *found;
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ struct Ledger {
             EXPECT_EQ(server.replayed_hash(id), to_hex(world.hash)) << id;
         }
         EXPECT_GE(backend.worlds()->size(), done + 2);
-        EXPECT_TRUE(done == 0 || *backend.hash_at("manual", 3 * done) == hash);
+        EXPECT_TRUE(done == 0 || *backend.hash_at("manual", Tick{3} * done) == hash);
         EXPECT_THAT(backend.resume_world("arena"), IsOk());
     }
 

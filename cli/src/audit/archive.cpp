@@ -28,8 +28,8 @@ Result<std::string> read_bytes(const fs::path& path) {
                    error ? "cannot be read: " + error.message() : "must have 1 byte to 16 MiB");
     }
     std::ostringstream bytes;
-    return bytes << std::ifstream(path, std::ios::binary).rdbuf() ? Result(bytes.str())
-                                                                  : bad(path, "cannot be read");
+    bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    return bytes ? Result(bytes.str()) : bad(path, "cannot be read");
 }
 
 Status add_result(const fs::path& path, const std::string& bytes, Archived& archived) {

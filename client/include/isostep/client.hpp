@@ -75,7 +75,7 @@ public:
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
 private:
-    Client(Session session, std::string address, const ConnectionOptions& options);
+    Client(Session session, std::string address, ConnectionOptions options);
 
     void await_state();
     /// Does the next thing that needs no waiting. Absent if there is none.

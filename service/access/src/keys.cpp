@@ -73,7 +73,10 @@ Result<std::vector<Key>> read_keys(const std::filesystem::path& file, KeyUse use
     std::string block;
     for (std::size_t i = 0; i < lines->size(); ++i) {
         const std::string& line = (*lines)[i];
-        block = begins_block(line) ? line + "\n" : block + line + "\n";
+        if (begins_block(line)) {
+            block.clear();
+        }
+        block.append(line).append("\n");
         const bool ends_key =
             is_pem ? line.starts_with("-----END ") && line != "-----END EC PARAMETERS-----"
                    : !line.empty() && !line.starts_with("# ");

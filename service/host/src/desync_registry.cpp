@@ -87,10 +87,13 @@ void DesyncRegistry::drop_evidence(Kept& kept) {
 // So that one world's flood does not push out the reports of the others.
 std::uint64_t DesyncRegistry::oldest_of_noisiest_world() const {
     std::map<std::string_view, std::size_t> counts;
+    for (const auto& [number, entry] : kept_) {
+        ++counts[entry.report.world_id];
+    }
     std::pair<std::size_t, std::uint64_t> most;
-    for (auto each = kept_.rbegin(); each != kept_.rend(); ++each) {
-        if (const std::size_t count = ++counts[each->second.report.world_id]; count >= most.first) {
-            most = {count, each->first};
+    for (const auto& [number, entry] : kept_) {
+        if (const std::size_t count = counts[entry.report.world_id]; count > most.first) {
+            most = {count, number};
         }
     }
     return most.second;

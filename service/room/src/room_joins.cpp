@@ -97,7 +97,7 @@ void Room::admit(ClientId id, const play::Request& request, Time now,
     Guest& guest = add_guest(id, taken->seat, join, now);
     if (offer && join.wants_datagrams && clock_.options().kind != Clock::manual &&
         !join.view.exact && guest.delay_ticks == 0) {
-        guest.datagrams.emplace();
+        guest.datagrams = Guest::Datagrams{};
     }
     const bool continues = can_continue(join);
     send(guest,
@@ -151,7 +151,7 @@ Guest& Room::add_guest(ClientId id, SeatId seat, const play::Join& join, Time no
                                        .desyncs = each_minute(limits_.max_desyncs_per_minute),
                                        .passed = moment()};
     } else {
-        guest.thin.emplace();
+        guest.thin = Guest::Thin{};
     }
     spectator_count_ += seat == 0 ? 1 : 0;
     return guests_.emplace(id, std::move(guest)).first->second;
