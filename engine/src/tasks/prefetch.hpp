@@ -20,11 +20,11 @@ inline void prefetch(const T& object) {
 }
 
 /// For a sweep over a list, at `index`. The processor's own fetching ahead stops at the end of each
-/// page, which with records of this size is often.
+/// page, which with records of this size is often. Past the end of the list, it is the last item.
 template <class List>
 inline const auto& item_ahead(const List& list, std::size_t index) {
     const std::size_t later = index + 2048 / sizeof(list[0]);
-    return list[later < list.size() ? later : index];
+    return list[later < list.size() ? later : list.size() - 1];
 }
 
 }  // namespace isostep
