@@ -24,6 +24,7 @@ add_subdirectory(host)
 add_subdirectory(session)
 add_subdirectory(network)
 add_subdirectory(audit)
+add_subdirectory(fuzz)
 
 if(ISOSTEP_BUILD_SERVICE)
   add_subdirectory(formats)
