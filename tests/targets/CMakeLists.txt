@@ -12,6 +12,10 @@ endfunction()
 add_executable(golden_runner golden_runner.cpp)
 isostep_configure_target(golden_runner)
 target_link_libraries(golden_runner PRIVATE golden_scenes)
+if(EMSCRIPTEN)
+  # Otherwise its standard input is empty.
+  target_link_options(golden_runner PRIVATE -sNODERAWFS=1)
+endif()
 add_golden_test(EveryTickMatchesTheRecordedHashes golden_runner "")
 
 # A game that links the engine, and keeps none of the contract itself. Its inline functions are not
