@@ -9,8 +9,10 @@ add_library(fuzz_targets STATIC
 isostep_configure_target(fuzz_targets)
 isostep_precompile(fuzz_targets tests)
 target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+# GoogleMock is only for the precompiled header.
 target_link_libraries(fuzz_targets
-  PUBLIC isostep::engine PRIVATE isostep_engine_private isostep::recording isostep::room)
+  PUBLIC isostep::engine
+  PRIVATE isostep_engine_private isostep::recording isostep::room GTest::gmock)
 if(ISOSTEP_BUILD_SERVICE)
   target_sources(fuzz_targets PRIVATE scene_file_target.cpp)
   target_link_libraries(fuzz_targets PRIVATE isostep::formats)
