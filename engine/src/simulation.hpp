@@ -20,8 +20,8 @@
 #include "state/save.hpp"
 #include "state/state.hpp"
 #include "stopwatch.hpp"
+#include "tasks/picker.hpp"
 #include "tasks/removal.hpp"
-#include "tasks/selection.hpp"
 #include "tasks/workers.hpp"
 
 namespace isostep {
@@ -50,7 +50,7 @@ struct Simulation {
     /// Present within `trace_tick`.
     std::optional<std::vector<Hash>> phase_hashes;
 
-    Selection selection;
+    Picker picker;
     Removal removal;
     Disturbed disturbed;
     ControllerScratch controllers;

@@ -47,7 +47,7 @@ void recolor_retyped(Simulation& simulation) {
 template <class Entity>
 std::vector<std::uint32_t>& review_each(Simulation& simulation, std::vector<Entity>& entities) {
     std::vector<std::uint32_t>& indices =
-        simulation.selection.select(simulation.workers, entities.size(), [&](std::uint32_t index) {
+        simulation.picker.select(simulation.workers, entities.size(), [&](std::uint32_t index) {
             return mark_of(simulation.disturbed, entities[index].links) != Mark::calm;
         });
     std::erase_if(indices, [&](std::uint32_t index) {

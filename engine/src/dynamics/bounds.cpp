@@ -35,7 +35,7 @@ void enforce_bounds(Simulation& simulation) {
     };
     std::vector<Event> leaving;
     for (const std::uint32_t index :
-         simulation.selection.select(simulation.workers, bodies.size(), is_outside)) {
+         simulation.picker.select(simulation.workers, bodies.size(), is_outside)) {
         leaving.push_back({.kind = EventKind::out_of_bounds,
                            .body_a = bodies[index].id,
                            .point = bodies[index].position});

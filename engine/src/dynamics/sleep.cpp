@@ -73,7 +73,7 @@ void rest_contacts_and_drop_pairs(Simulation& simulation) {
     const Islands& islands = simulation.islands;
     const Workers& workers = simulation.workers;
     std::vector<std::uint32_t>& contacts =
-        simulation.selection.select(workers, state.contacts.size(), [&](std::uint32_t index) {
+        simulation.picker.select(workers, state.contacts.size(), [&](std::uint32_t index) {
             return islands.restless[islands.of_body[islands.edges[index].an_awake_body()]] == 0;
         });
     for (const std::uint32_t index : contacts) {
@@ -82,7 +82,7 @@ void rest_contacts_and_drop_pairs(Simulation& simulation) {
     simulation.removal.remove(state.contacts, contacts, workers);
 
     std::vector<std::uint32_t>& pairs =
-        simulation.selection.select(workers, state.pairs.size(), [&](std::uint32_t index) {
+        simulation.picker.select(workers, state.pairs.size(), [&](std::uint32_t index) {
             const PairLinks& links = state.pairs[index].links;
             return !state.bodies.is_awake(links.body_a) && !state.bodies.is_awake(links.body_b);
         });

@@ -5,8 +5,8 @@
 
 #include "dice.hpp"
 #include "dynamics/islands.hpp"
+#include "tasks/picker.hpp"
 #include "tasks/removal.hpp"
-#include "tasks/selection.hpp"
 
 namespace isostep {
 namespace {
@@ -15,7 +15,7 @@ TEST(Removal, LeavesExactlyWhatWasNotSelected) {
     Dice dice(1);
     ThreadPool pool(3);
     const Workers workers(&pool);
-    Selection selection;
+    Picker picker;
     Removal removal;
     for (const std::size_t size : {0, 1, 2, 9, 10'000}) {
         for (const std::uint32_t limit : {0, 5, 50, 95, 100}) {
@@ -27,7 +27,7 @@ TEST(Removal, LeavesExactlyWhatWasNotSelected) {
 
             removal.remove(
                 items,
-                selection.select(workers, size, [&](std::uint32_t i) { return goes(items[i]); }),
+                picker.select(workers, size, [&](std::uint32_t i) { return goes(items[i]); }),
                 workers);
             std::sort(items.begin(), items.end());
             std::sort(expected.begin(), expected.end());

@@ -22,7 +22,7 @@ void break_joints(Simulation& simulation) {
     };
     std::vector<JointId> broken;
     for (const std::uint32_t index :
-         simulation.selection.select(simulation.workers, loads.size(), is_overloaded)) {
+         simulation.picker.select(simulation.workers, loads.size(), is_overloaded)) {
         broken.push_back(loads[index].joint_id);
     }
     std::sort(broken.begin(), broken.end());

@@ -8,7 +8,7 @@
 namespace isostep {
 
 /// Picks a few out of many, with all workers, so that one need go through only those.
-class Selection {
+class Picker {
 public:
     /// The indices below `size` for which `wanted(index)` holds, in an order that depends on
     /// timing. The list is the caller's to change, until
