@@ -3,7 +3,6 @@
 #include <sqlite3.h>
 #include <sys/stat.h>
 
-#include <fstream>
 #include <random>
 
 #include "audit/hearing.hpp"
@@ -13,6 +12,7 @@
 #include "isostep/recording_writer.hpp"
 #include "isostep/replay.hpp"
 #include "snapshot/snapshot.hpp"
+#include "support/file_contents.hpp"
 #include "support/scratch_folder.hpp"
 #include "targets/mischief.hpp"
 
@@ -21,11 +21,6 @@ namespace {
 
 using ::testing::HasSubstr;
 using Path = std::filesystem::path;
-
-std::string bytes_of(const Path& path) {
-    std::ifstream file(path, std::ios::binary);
-    return {std::istreambuf_iterator<char>(file), {}};
-}
 
 class Recordings : public ::testing::Test {
 protected:
@@ -46,7 +41,7 @@ protected:
             hashes.push_back(world.hash());
             writer.add(frame, world.hash(), world, store);
             if (world.tick() == 90) {
-                unfinished = bytes_of(folder.path() / name);
+                unfinished = contents_of(folder.path() / name);
             }
         }
         EXPECT_EQ(writer.finish().to_string(), "ok");
@@ -99,7 +94,7 @@ TEST_F(Recordings, KeepTheirStartThroughACrash) {
 }
 
 TEST_F(Recordings, AreRefusedWithWhatIsWrong) {
-    const std::string whole = bytes_of(record("a"));
+    const std::string whole = contents_of(record("a"));
     const auto refusal = [&](std::string_view bytes) {
         return Recording::open(folder.write("bad", bytes)).status().message;
     };
@@ -120,7 +115,7 @@ TEST_F(Recordings, AreRefusedWithWhatIsWrong) {
 }
 
 TEST_F(Recordings, WithAnyByteChangedAreRefusedOrReplayAsBefore) {
-    const std::string whole = bytes_of(record("a"));
+    const std::string whole = contents_of(record("a"));
     std::mt19937_64 random(1);
     int refused = 0;
     for (int round = 0; round < 150; ++round) {
@@ -155,14 +150,14 @@ TEST_F(Recordings, NeverReplaceAnotherKindOfFile) {
     const std::string scene = folder.write("scene.json", "{}");
     EXPECT_EQ(RecordingWriter::create(scene, {}).status().code, Code::already_exists);
     EXPECT_EQ(write_snapshot(scene, World().snapshot()).code, Code::already_exists);
-    EXPECT_EQ(bytes_of(scene), "{}");
+    EXPECT_EQ(contents_of(scene), "{}");
 
     const std::string snapshot = folder.write("snapshot", World().snapshot());
     const Path recording = record("a");
-    const std::string recorded = bytes_of(recording);
+    const std::string recorded = contents_of(recording);
     EXPECT_EQ(write_recording(snapshot, recorded).code, Code::already_exists);
     EXPECT_EQ(write_snapshot(recording, World().snapshot()).code, Code::already_exists);
-    EXPECT_EQ(bytes_of(recording), recorded);
+    EXPECT_EQ(contents_of(recording), recorded);
     EXPECT_THAT(Recording::open(snapshot).status().message, HasSubstr("is a snapshot"));
 
     const Path pipe = folder.path() / "pipe";
@@ -173,7 +168,7 @@ TEST_F(Recordings, NeverReplaceAnotherKindOfFile) {
 }
 
 TEST_F(Recordings, NeverReplaceEvidenceOrOneThatIsBeingWritten) {
-    const std::string other = bytes_of(record("other"));
+    const std::string other = contents_of(record("other"));
     const Path path = folder.path() / "live";
     RecordingWriter writer = *RecordingWriter::create(path, {});
     writer.start(1, World());
@@ -183,20 +178,20 @@ TEST_F(Recordings, NeverReplaceEvidenceOrOneThatIsBeingWritten) {
     ASSERT_TRUE(writer.finish().ok());
     EXPECT_THAT(RecordingWriter::create(path, {}).status().message, HasSubstr("evidence"));
     EXPECT_THAT(write_recording(path, other).message, HasSubstr("evidence"));
-    EXPECT_TRUE(write_recording(path, bytes_of(path)).ok());
+    EXPECT_TRUE(write_recording(path, contents_of(path)).ok());
 }
 
 TEST_F(Recordings, KeepTheLinksAndPermissionsOfOneThatTheyReplace) {
     namespace fs = std::filesystem;
     const Path target = record("target");
-    const std::string first = bytes_of(target);
+    const std::string first = contents_of(target);
     const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write;
     fs::permissions(target, mode);
     fs::create_symlink(target, folder.path() / "link");
     const Path link = record("link", {});
     EXPECT_EQ(replay(*Recording::open(target))->hash, hashes.back());
     ASSERT_TRUE(write_recording(link, first).ok());
-    EXPECT_EQ(bytes_of(target), first);
+    EXPECT_EQ(contents_of(target), first);
     EXPECT_TRUE(fs::is_symlink(link));
     EXPECT_EQ(fs::status(target).permissions(), mode);
 }

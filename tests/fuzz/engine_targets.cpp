@@ -1,5 +1,6 @@
 #include "engine/features/random_commands.hpp"
 #include "fuzz/targets.hpp"
+#include "room/arena.hpp"
 #include "targets/playground.hpp"
 
 namespace isostep::fuzz {
@@ -32,12 +33,8 @@ bool run_asset(std::string_view bytes) {
 
 const Save& playground_under_way() {
     static const Save save = [] {
-        World world = *World::create(test::playground());
-        while (world.tick() < 40) {
-            world.step();
-        }
         Save state;
-        world.save(state);
+        test::world_after(test::playground(), 40).save(state);
         return state;
     }();
     return save;

@@ -1,10 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "fuzz/targets.hpp"
+#include "support/file_contents.hpp"
 
 namespace isostep::fuzz {
 namespace {
@@ -23,11 +22,9 @@ TEST(Fuzzing, EachTargetTakesItsSeeds) {
 TEST(Fuzzing, NoFindingBreaksAPromiseAnyMore) {
     std::size_t replayed = 0;
     for (const auto& entry : std::filesystem::directory_iterator(ISOSTEP_FUZZ_FINDINGS)) {
-        std::ostringstream bytes;
-        bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
         for (const Target& target : targets()) {
             if (entry.path().extension() == std::string(".") + target.name) {
-                EXPECT_NO_THROW(target.run(bytes.str())) << entry.path();
+                EXPECT_NO_THROW(target.run(contents_of(entry.path()))) << entry.path();
                 ++replayed;
             }
         }

@@ -1,10 +1,8 @@
 // The text formats: a scene's JSON, and the OBJ of its meshes.
-#include <fstream>
-#include <sstream>
-
 #include "fuzz/targets.hpp"
 #include "isostep/obj_file.hpp"
 #include "isostep/scene_file.hpp"
+#include "support/file_contents.hpp"
 
 namespace isostep::fuzz {
 namespace {
@@ -12,9 +10,7 @@ namespace {
 std::vector<std::string> seeds() {
     std::vector<std::string> files;
     for (const auto& entry : std::filesystem::directory_iterator(ISOSTEP_EXAMPLE_SCENES)) {
-        std::ostringstream text;
-        text << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-        files.push_back(text.str());
+        files.push_back(contents_of(entry.path()));
     }
     return files;
 }

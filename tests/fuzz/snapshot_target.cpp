@@ -2,6 +2,7 @@
 // reaches what lies behind them.
 #include "fuzz/targets.hpp"
 #include "isostep/wire.hpp"
+#include "room/arena.hpp"
 #include "simulation.hpp"
 #include "snapshot/rebuild.hpp"
 #include "snapshot/snapshot.hpp"
@@ -14,13 +15,9 @@ namespace {
 std::vector<std::string> seeds() {
     std::vector<std::string> snapshots;
     for (const Scene& scene : small_scenes()) {
-        World world = *World::create(scene);
         // One in motion, and one that may have come to rest.
         for (const Tick tick : {20, 200}) {
-            while (world.tick() < tick) {
-                world.step();
-            }
-            snapshots.push_back(world.snapshot());
+            snapshots.push_back(test::world_after(scene, tick).snapshot());
         }
     }
     return snapshots;

@@ -34,7 +34,7 @@ inline void require(bool holds, const std::string& promise) {
     }
 }
 
-/// Scenes of a few bodies, which together have every feature.
+/// Scenes of a few bodies, which together have every kind of shape, joint and controller.
 std::vector<Scene> small_scenes();
 
 /// Steps and queries it. A copy through a snapshot must then load, and go on with the same hash.

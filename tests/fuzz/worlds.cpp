@@ -24,16 +24,16 @@ std::vector<Scene> small_scenes() {
                          .shapes = {solids[2], {.geometry = Sphere{1}, .sensor = true}}}},
              .joints = {{.id = 1, .body_a = 2, .body_b = 3, .kind = kind, .anchor = Pose{}}}});
     }
-    for (const Controller& controller :
-         {Controller{ForceController{500, 100}}, Controller{CharacterController{}},
-          Controller{VehicleController{}}}) {
-        const Geometry shape =
-            scenes.size() % 2 == 0 ? Geometry(Capsule{0.3F, 0.6F}) : Geometry(Box{{0.6F, 0.2F, 1}});
+    const auto add_seated = [&](const Geometry& shape, const Controller& controller) {
         scenes.push_back(
             {.bodies = {grounds[0], {.id = 2, .position = {0, 0.9, 0}, .shapes = {{shape}}}},
              .seats = {{1, 2, controller}},
              .script = {{2, {SetInput{1, {.move_z = axis_max}}}}}});
-    }
+    };
+    const Box chassis{{0.6F, 0.2F, 1}};
+    add_seated(chassis, Controller{ForceController{500, 100}});
+    add_seated(Capsule{0.3F, 0.6F}, Controller{CharacterController{}});
+    add_seated(chassis, Controller{VehicleController{}});
     return scenes;
 }
 

@@ -1,7 +1,6 @@
 #include "operations/deployed.hpp"
 
 #include <nlohmann/json.hpp>
-#include <sstream>
 #include <thread>
 
 namespace isostep {
@@ -58,12 +57,6 @@ void await_that(const std::function<bool()>& holds) {
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
-}
-
-std::string contents_of(const std::filesystem::path& file) {
-    std::ostringstream text;
-    text << std::ifstream(file, std::ios::binary).rdbuf();
-    return text.str();
 }
 
 }  // namespace isostep

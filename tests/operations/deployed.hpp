@@ -9,6 +9,7 @@
 
 #include "cli/process.hpp"
 #include "client/hosted.hpp"
+#include "support/file_contents.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace isostep {
@@ -45,7 +46,6 @@ private:
 
 /// Polls. It throws if that does not come to hold.
 void await_that(const std::function<bool()>& holds);
-std::string contents_of(const std::filesystem::path& file);
 
 inline Batch create_ball(BodyId id) {
     return {{BodyDef{.id = id,
