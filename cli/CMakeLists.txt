@@ -1,3 +1,4 @@
+find_package(absl CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json 3.11 CONFIG REQUIRED)
@@ -32,7 +33,7 @@ isostep_add_library(cli
 target_include_directories(isostep_cli PUBLIC include PRIVATE src)
 target_link_libraries(isostep_cli PRIVATE
   isostep::access isostep::bench isostep::client isostep::formats isostep::recording isostep::service
-  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  absl::synchronization CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(src/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOSTEP_VERSION="${PROJECT_VERSION}")
 

@@ -7,9 +7,11 @@ isostep_add_library(client
   src/backend_messages.cpp
   src/channel.cpp
   src/client.cpp
+  src/client_group.cpp
   src/connection.cpp
   src/datagram_socket.cpp
-  src/play_stream.cpp)
+  src/play_stream.cpp
+  src/poller.cpp)
 target_include_directories(isostep_client PUBLIC include)
 target_link_libraries(isostep_client
   PUBLIC isostep::session PRIVATE isostep::envelope isostep::proto_grpc Boost::headers)

@@ -1,4 +1,6 @@
 // The program, and the flags of the subcommands that need no server.
+#include <absl/synchronization/mutex.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <exception>
@@ -158,6 +160,8 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
 int run_program(int argc, const char* const* argv, const Program& program) {
     // gRPC would write a line to standard error for every handshake that a stranger fails.
     setenv("GRPC_VERBOSITY", "NONE", 0);  // NOLINT(concurrency-mt-unsafe): before any thread.
+    // Debian builds gRPC's mutexes with a debugging aid that takes a twentieth of a server's time.
+    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     try {
         const Exit exit = parse_and_run(argc, argv, program);
         flush_output();

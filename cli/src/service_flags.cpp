@@ -235,6 +235,8 @@ void add_load(CLI::App& program, Action& action) {
         ->type_name("SHARE");
     add_count(app, "--seats", flags.seats, 1U, 64U, "Players, and so cars, in each world (4)");
     add_count(app, "--bodies", flags.bodies, 0U, 100'000U, "Other awake bodies in each world (32)");
+    add_count(app, "--predicting", flags.predicting, 0U, 1024U,
+              "Bots that simulate and predict (8)");
     app.add_flag("--json", flags.json, "Print one JSON object");
 }
 

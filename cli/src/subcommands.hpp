@@ -163,6 +163,7 @@ struct LoadFlags {
     double loss = 0;
     std::uint32_t seats = 4;
     std::uint32_t bodies = 32;
+    std::uint32_t predicting = 8;
     bool json = false;
 };
 Exit run_load(const LoadFlags& flags);

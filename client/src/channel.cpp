@@ -92,7 +92,7 @@ Status to_status(const grpc::Status& status, const std::string& address) {
         case grpc::UNAVAILABLE:
         case grpc::UNKNOWN:
             return {Code::unavailable, "",
-                    "cannot reach a server at " + address + ": " + status.error_message()};
+                    "the server at " + address + " is unavailable: " + status.error_message()};
         default:
             return failure_from_wire(status.error_code(), status.error_message());
     }

@@ -1,7 +1,6 @@
 #include "isostep/client.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "channel.hpp"
@@ -15,12 +14,6 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr int max_redirects = 8;
-
-Time after(milliseconds timeout) {
-    // Longer than any wait, yet far from overflowing a clock that counts nanoseconds.
-    constexpr milliseconds century = std::chrono::years(100);
-    return steady_time() + std::clamp(timeout, milliseconds::zero(), century);
-}
 
 bool is_news(const SessionEvent& event) { return !std::holds_alternative<std::monostate>(event); }
 
@@ -39,6 +32,13 @@ void fill_in(SessionOptions& options, const ConnectionOptions& connection) {
 
 Result<Client> Client::join(const std::string& address, SessionOptions options,
                             const ConnectionOptions& connection) {
+    const PollerSlot slot{std::make_shared<Poller>()};
+    slot.poller->due.resize(1);
+    return join(address, std::move(options), connection, slot);
+}
+
+Result<Client> Client::join(const std::string& address, SessionOptions options,
+                            const ConnectionOptions& connection, const PollerSlot& slot) {
     if (Status status = check_address(address); !status.ok()) {
         return status;
     }
@@ -55,7 +55,7 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
         if (!session.ok()) {
             return session.status();
         }
-        Client client(std::move(*session), next, connection);
+        Client client(std::move(*session), next, connection, slot);
         client.await_state();
         const std::optional<play::CloseReason> reason =
             client.active() ? std::nullopt : client.session_.end({}).reason;
@@ -72,7 +72,7 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
 }
 
 void Client::await_state() {
-    Time deadline = after(options_.join_timeout);
+    Time deadline = time_after(options_.join_timeout);
     while (active() && session_.phase() != Session::Phase::playing) {
         // A delayed spectator is sent nothing for as long as its delay.
         const play::Joined& joined = session_.joined();
@@ -87,16 +87,18 @@ void Client::await_state() {
         const std::uint64_t received = session_.asset_bytes_received();
         next_event(left);
         if (session_.asset_bytes_received() != received) {
-            deadline = after(options_.join_timeout);
+            deadline = time_after(options_.join_timeout);
         }
     }
 }
 
-Client::Client(Session session, std::string address, ConnectionOptions options)
+Client::Client(Session session, std::string address, ConnectionOptions options,
+               const PollerSlot& slot)
     : session_(std::move(session)),
       address_(std::move(address)),
       options_(std::move(options)),
-      connection_(std::make_unique<Connection>(address_, options_)) {}
+      slot_(std::make_unique<PollerSlot>(slot)),
+      connection_(std::make_unique<Connection>(*slot_, address_, options_)) {}
 
 Client::Client(Client&& other) noexcept = default;
 
@@ -107,7 +109,7 @@ Client::~Client() {
 }
 
 SessionEvent Client::next_event(milliseconds timeout) {
-    const Time deadline = after(timeout);
+    const Time deadline = time_after(timeout);
     while (active()) {
         std::optional<SessionEvent> event = work();
         if (!event && session_.prediction_is_due()) {
@@ -120,7 +122,7 @@ SessionEvent Client::next_event(milliseconds timeout) {
             return {};
         }
         if (!event) {
-            wait(deadline);
+            slot_->poller->wait(std::min(deadline, next_due()));
         }
     }
     connection_.reset();
@@ -128,7 +130,7 @@ SessionEvent Client::next_event(milliseconds timeout) {
 }
 
 std::vector<SessionEvent> Client::update() {
-    const Time deadline = after(milliseconds(50));
+    const Time deadline = time_after(milliseconds(50));
     std::vector<SessionEvent> events;
     const auto add = [&](SessionEvent event) {
         if (is_news(event) && active()) {
@@ -172,7 +174,7 @@ Status Client::renew_token(std::string token) {
 std::optional<SessionEvent> Client::work() {
     session_.set_time(steady_time());
     if (session_.start_reconnecting()) {
-        connection_ = std::make_unique<Connection>(address(), options_);
+        connection_ = std::make_unique<Connection>(*slot_, address(), options_);
     }
     if (connection_) {
         connection_->pump();
@@ -214,17 +216,18 @@ std::optional<SessionEvent> Client::read() {
     return std::nullopt;
 }
 
-void Client::wait(Time deadline) {
+Time Client::next_due() const {
+    if (!active()) {
+        return Time::max();
+    }
+    if (session_.can_catch_up() || session_.prediction_is_due()) {
+        return Time::min();
+    }
     // What is due may have to wait for the stream, and silence is counted only while this is awake.
     const Time now = steady_time();
-    const Time until = std::min(
-        deadline, std::clamp<Time>(session_.next_due(), now + std::chrono::microseconds(200),
-                                   now + milliseconds(50)));
-    if (connection_) {
-        connection_->wait(until);
-    } else {
-        std::this_thread::sleep_for(until - now);
-    }
+    return std::min(connection_ ? connection_->next_due() : Time::max(),
+                    std::clamp<Time>(session_.next_due(), now + std::chrono::microseconds(200),
+                                     now + milliseconds(50)));
 }
 
 // A client that is catching up gathers its reports, and sends no input for ticks that are sealed.
@@ -242,7 +245,7 @@ void Client::send_if_due() {
 
 // It waits for the server to end the call, so that the seat is free when it returns.
 void Client::leave() {
-    const Time deadline = after(options_.leave_timeout);
+    const Time deadline = time_after(options_.leave_timeout);
     session_.leave();
     while (active() && connection_ && !connection_->outcome() && steady_time() < deadline) {
         connection_->pump();
@@ -254,7 +257,8 @@ void Client::leave() {
         if (connection_->has_message()) {
             connection_->take_message();
         } else if (!connection_->outcome()) {
-            connection_->wait(std::min(deadline, steady_time() + milliseconds(5)));
+            slot_->poller->wait(
+                std::min({deadline, connection_->next_due(), steady_time() + milliseconds(5)}));
         }
     }
     connection_.reset();

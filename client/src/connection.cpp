@@ -12,8 +12,6 @@ using play::Path;
 
 /// No more is read while the link holds so much.
 constexpr std::size_t max_waiting_bytes = std::size_t{4} << 20U;
-/// gRPC cannot wait on another socket, so that is looked at this often.
-constexpr Duration datagram_poll = std::chrono::milliseconds(1);
 
 constexpr std::size_t datagram_head_bytes = 20 + 8 + SealedChannel::overhead_bytes;
 constexpr std::size_t message_head_bytes = 20 + 32 + 9 + 5;
@@ -25,22 +23,23 @@ LinkConditions other_way(LinkConditions conditions) {
 
 }  // namespace
 
-Time steady_time() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
-Connection::Connection(const std::string& address, const ConnectionOptions& options)
-    : stream_(address, options.credentials, options.max_message_bytes),
+Connection::Connection(const PollerSlot& slot, const std::string& address,
+                       const ConnectionOptions& options)
+    : slot_(slot),
+      stream_(slot, address, options.credentials, options.max_message_bytes),
       is_simulated_(!options.simulated_link.is_perfect()),
       out_(options.simulated_link),
       in_(other_way(options.simulated_link)) {}
 
 void Connection::open_datagrams(const play::DatagramOffer& offer) {
     if (!datagrams_) {
-        datagrams_.emplace(stream_.peer_host(), offer);
+        datagrams_.emplace(slot_, stream_.peer_host(), offer);
     }
 }
 
 void Connection::pump() {
-    while (stream_.wait({})) {
+    if (!slot_.is_shared) {
+        slot_.poller->poll();
     }
     const Time now = steady_time();
     pump_out(now);
@@ -83,17 +82,16 @@ void Connection::pump_in(Time now) {
     }
 }
 
-void Connection::wait(Time deadline) {
-    const Time now = steady_time();
+Time Connection::next_due() const {
     const bool can_read = stream_.has_message() && in_.waiting_bytes() < max_waiting_bytes;
-    const Time until = std::min({can_read ? now : deadline, out_.next_arrival().value_or(deadline),
-                                 in_.next_arrival().value_or(deadline),
-                                 datagrams_ ? now + datagram_poll : deadline});
-    stream_.wait(PlayStream::Deadline(until));
+    return can_read ? Time::min()
+                    : std::min(out_.next_arrival().value_or(Time::max()),
+                               in_.next_arrival().value_or(Time::max()));
 }
 
 bool Connection::has_message() const {
-    return in_.next_arrival().value_or(Time::max()) <= steady_time();
+    const std::optional<Time> arrival = in_.next_arrival();
+    return arrival && *arrival <= steady_time();
 }
 
 LossyLink::Parcel Connection::take_message() {

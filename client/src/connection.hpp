@@ -9,18 +9,18 @@
 
 namespace isostep {
 
-Time steady_time();
-
 class Connection {
 public:
-    Connection(const std::string& address, const ConnectionOptions& options);
+    /// `slot` must outlive it.
+    Connection(const PollerSlot& slot, const std::string& address,
+               const ConnectionOptions& options);
 
     /// Unless they are open already.
     void open_datagrams(const play::DatagramOffer& offer);
     /// Moves what can be moved now, in both directions.
     void pump();
-    /// Returns when there may be more to move, at the latest at `deadline`.
-    void wait(Time deadline);
+    /// When there is more to move, unless news comes first.
+    [[nodiscard]] Time next_due() const;
 
     [[nodiscard]] bool has_message() const;
     /// Only if `has_message()`.
@@ -41,6 +41,7 @@ private:
     void pump_out(Time now);
     void pump_in(Time now);
 
+    const PollerSlot& slot_;
     PlayStream stream_;
     std::optional<DatagramSocket> datagrams_;
     bool is_simulated_;

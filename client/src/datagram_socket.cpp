@@ -3,6 +3,8 @@
 #include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
+#include <deque>
+#include <utility>
 
 #include "isostep/sealed_channel.hpp"
 
@@ -13,36 +15,68 @@ namespace asio = boost::asio;
 using asio::ip::udp;
 using boost::system::error_code;
 
-/// No operation waits on it, so it needs no thread, and all clients can share it.
-std::shared_ptr<asio::io_context> shared_context() {
-    static const auto context = std::make_shared<asio::io_context>();
-    return context;
-}
+/// Later ones wait in the system's buffer, or are lost.
+constexpr std::size_t max_waiting_packets = 256;
 
 }  // namespace
 
-struct DatagramSocket::Parts {
+/// The read that is out owns it too.
+struct DatagramSocket::Parts : std::enable_shared_from_this<Parts> {
+    Parts(const PollerSlot& its_slot, const std::string& host, const play::DatagramOffer& offer)
+        : slot(&its_slot),
+          channel(SealedChannel::End::client, offer.connection_id, offer.key),
+          server(asio::ip::make_address(host), static_cast<std::uint16_t>(offer.port)),
+          socket(slot->poller->sockets(), udp::endpoint(server.protocol(), 0)) {
+        socket.non_blocking(true);
+    }
+
+    void read() {
+        if (waiting.size() >= max_waiting_packets || std::exchange(is_reading, true)) {
+            return;
+        }
+        socket.async_receive_from(asio::buffer(packet), sender,
+                                  [self = shared_from_this()](error_code error, std::size_t size) {
+                                      self->is_reading = false;
+                                      if (!error && self->slot != nullptr) {
+                                          self->waiting.emplace_back(self->packet.data(), size);
+                                          self->slot->note_news();
+                                          self->read();
+                                      }
+                                  });
+    }
+
+    /// Null once it is closed.
+    const PollerSlot* slot;
     SealedChannel channel;
-    std::shared_ptr<asio::io_context> context = shared_context();
-    udp::socket socket{*context};
-    udp::endpoint server{};
+    udp::endpoint server;
+    udp::socket socket;
+    bool is_reading = false;
+    std::deque<std::string> waiting;
+    udp::endpoint sender;
+    std::array<char, 1500> packet{};
 };
 
-DatagramSocket::DatagramSocket(const std::string& host, const play::DatagramOffer& offer)
-    : parts_(new Parts{{SealedChannel::End::client, offer.connection_id, offer.key}}) {
+DatagramSocket::DatagramSocket(const PollerSlot& slot, const std::string& host,
+                               const play::DatagramOffer& offer) {
     try {
-        parts_->server = {asio::ip::make_address(host), static_cast<std::uint16_t>(offer.port)};
-        parts_->socket.open(parts_->server.protocol());
-        parts_->socket.non_blocking(true);
+        parts_ = std::make_shared<Parts>(slot, host, offer);
+        parts_->read();
     } catch (const boost::system::system_error&) {
-        parts_->socket = udp::socket(*parts_->context);
+        parts_ = nullptr;
     }
 }
 
-DatagramSocket::~DatagramSocket() = default;
+DatagramSocket::~DatagramSocket() {
+    if (parts_) {
+        error_code ignored;
+        parts_->slot = nullptr;
+        parts_->socket.close(ignored);
+    }
+}
 
 void DatagramSocket::send(const std::string& bytes) {
-    if (const std::optional<std::string> packet = parts_->channel.seal(bytes)) {
+    if (const std::optional<std::string> packet =
+            parts_ ? parts_->channel.seal(bytes) : std::nullopt) {
         error_code lost;
         parts_->socket.send_to(asio::buffer(*packet), parts_->server, 0, lost);
     }
@@ -50,19 +84,15 @@ void DatagramSocket::send(const std::string& bytes) {
 
 // The seal shows whose a packet is. Its address does not: a server may answer from another.
 std::optional<std::string> DatagramSocket::receive() {
-    constexpr int most_strays = 64;
-    std::array<char, 1500> packet{};
-    for (int strays = 0; strays < most_strays; ++strays) {
-        udp::endpoint sender;
-        error_code error;
-        const std::size_t size =
-            parts_->socket.receive_from(asio::buffer(packet), sender, 0, error);
-        if (error) {
-            break;
-        }
-        if (auto opened = parts_->channel.open({packet.data(), size})) {
+    while (parts_ && !parts_->waiting.empty()) {
+        auto opened = parts_->channel.open(parts_->waiting.front());
+        parts_->waiting.pop_front();
+        if (opened) {
             return std::move(opened->bytes);
         }
+    }
+    if (parts_) {
+        parts_->read();
     }
     return std::nullopt;
 }

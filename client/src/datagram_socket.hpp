@@ -5,6 +5,7 @@
 #include <string>
 
 #include "isostep/play_messages.hpp"
+#include "poller.hpp"
 
 namespace isostep {
 
@@ -12,19 +13,21 @@ namespace isostep {
 /// used, datagrams are lost, and the session keeps to the stream.
 class DatagramSocket {
 public:
-    /// `host` is numeric.
-    DatagramSocket(const std::string& host, const play::DatagramOffer& offer);
+    /// `host` is numeric. `slot` must outlive it.
+    DatagramSocket(const PollerSlot& slot, const std::string& host,
+                   const play::DatagramOffer& offer);
     DatagramSocket(const DatagramSocket&) = delete;
     DatagramSocket& operator=(const DatagramSocket&) = delete;
     ~DatagramSocket();
 
     void send(const std::string& bytes);
-    /// The next that has come and can be opened.
+    /// The next that the poller has found and can be opened.
     std::optional<std::string> receive();
 
 private:
     struct Parts;
-    std::unique_ptr<Parts> parts_;
+    /// Null if it could not be opened.
+    std::shared_ptr<Parts> parts_;
 };
 
 }  // namespace isostep

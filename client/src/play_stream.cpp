@@ -3,6 +3,7 @@
 #include <grpcpp/generic/generic_stub.h>
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "channel.hpp"
@@ -11,93 +12,79 @@
 namespace isostep {
 namespace {
 
-/// The state of one direction. Its address is the tag of that direction's operation.
-enum class Slot : std::uint8_t {
+/// The state of one direction.
+enum class Lane : std::uint8_t {
     busy,
     /// A message has been read, or one may be written.
     ready,
     closed,
 };
 
-/// On gRPC's monotonic clock, so that setting the time of day moves no deadline.
-gpr_timespec to_timespec(PlayStream::Deadline deadline) {
-    const auto now = std::chrono::steady_clock::now();
-    if (deadline <= now) {
-        return gpr_time_0(GPR_CLOCK_MONOTONIC);
-    }
-    const auto wait = std::chrono::ceil<std::chrono::microseconds>(deadline - now);
-    return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                        gpr_time_from_micros(wait.count(), GPR_TIMESPAN));
-}
-
 }  // namespace
 
 struct PlayStream::Call {
+    Call(const PollerSlot& its_slot, std::string its_address)
+        : slot(its_slot), address(std::move(its_address)) {}
+
+    const PollerSlot& slot;
     std::string address;
-    grpc::CompletionQueue queue;
     grpc::ClientContext context;
     std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream;
 
-    Slot reading = Slot::busy;
+    Lane reading = Lane::busy;
     /// Starting the call counts as its first write.
-    Slot writing = Slot::busy;
+    Lane writing = Lane::busy;
     bool writes_done = false;
     bool finished = false;
     grpc::ByteBuffer incoming;
     grpc::Status status;
 
+    Poller::Completion on_read = [this](bool ok) {
+        reading = ok ? Lane::ready : Lane::closed;
+        if (!ok) {
+            stream->Finish(&status, &on_finished);
+        }
+        slot.note_news();
+    };
+    Poller::Completion on_written = [this](bool ok) {
+        writing = ok && !writes_done ? Lane::ready : Lane::closed;
+        slot.note_news();
+    };
+    Poller::Completion on_finished = [this](bool /*ok*/) {
+        finished = true;
+        slot.note_news();
+    };
+
     void read() {
-        reading = Slot::busy;
-        stream->Read(&incoming, &reading);
+        reading = Lane::busy;
+        stream->Read(&incoming, &on_read);
     }
 
-    void complete(void* tag, bool ok) {
-        if (tag == &writing) {
-            writing = ok && !writes_done ? Slot::ready : Slot::closed;
-        } else if (tag == &finished) {
-            finished = true;
-        } else if (ok) {
-            reading = Slot::ready;
-        } else {
-            reading = Slot::closed;
-            stream->Finish(&status, &finished);
-        }
+    [[nodiscard]] bool has_operation_out() const {
+        return reading == Lane::busy || writing == Lane::busy ||
+               (reading == Lane::closed && !finished);
     }
 };
 
-PlayStream::PlayStream(const std::string& address, const Credentials& credentials,
-                       std::size_t max_message_bytes)
-    : call_(std::make_unique<Call>()) {
-    call_->address = address;
+PlayStream::PlayStream(const PollerSlot& slot, const std::string& address,
+                       const Credentials& credentials, std::size_t max_message_bytes)
+    : call_(std::make_unique<Call>(slot, address)) {
     show_token(credentials, call_->context);
     grpc::GenericStub stub(open_channel(address, credentials, max_message_bytes));
-    call_->stream = stub.PrepareCall(&call_->context, play::method_name, &call_->queue);
-    call_->stream->StartCall(&call_->writing);
+    call_->stream = stub.PrepareCall(&call_->context, play::method_name, &slot.poller->streams());
+    call_->stream->StartCall(&call_->on_written);
     call_->read();
 }
 
 // gRPC writes into the call's members until each operation has come back out of the queue.
 PlayStream::~PlayStream() {
     call_->context.TryCancel();
-    call_->queue.Shutdown();
-    void* tag = nullptr;
-    bool ok = false;
-    while (call_->queue.Next(&tag, &ok)) {
+    while (call_->has_operation_out()) {
+        call_->slot.poller->await_stream();
     }
 }
 
-bool PlayStream::wait(Deadline deadline) {
-    void* tag = nullptr;
-    bool ok = false;
-    if (call_->queue.AsyncNext(&tag, &ok, to_timespec(deadline)) !=
-        grpc::CompletionQueue::GOT_EVENT) {
-        return false;
-    }
-    call_->complete(tag, ok);
-    return true;
-}
-
-bool PlayStream::has_message() const { return call_->reading == Slot::ready; }
+bool PlayStream::has_message() const { return call_->reading == Lane::ready; }
 
 std::string PlayStream::take_message() {
     std::vector<grpc::Slice> slices;
@@ -113,19 +100,19 @@ std::string PlayStream::take_message() {
 }
 
 bool PlayStream::can_write() const {
-    return call_->writing == Slot::ready && call_->reading != Slot::closed;
+    return call_->writing == Lane::ready && call_->reading != Lane::closed;
 }
 
 void PlayStream::write(const std::string& bytes) {
     const grpc::Slice slice(bytes);
-    call_->writing = Slot::busy;
-    call_->stream->Write(grpc::ByteBuffer(&slice, 1), &call_->writing);
+    call_->writing = Lane::busy;
+    call_->stream->Write(grpc::ByteBuffer(&slice, 1), &call_->on_written);
 }
 
 void PlayStream::close_writing() {
-    call_->writing = Slot::busy;
+    call_->writing = Lane::busy;
     call_->writes_done = true;
-    call_->stream->WritesDone(&call_->writing);
+    call_->stream->WritesDone(&call_->on_written);
 }
 
 // gRPC gives a URI, such as ipv4:127.0.0.1:50051 or ipv6:%5B::1%5D:50051.

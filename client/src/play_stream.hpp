@@ -1,7 +1,6 @@
 // One call of PlayService/Play, as bytes in each direction.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -9,6 +8,7 @@
 
 #include "isostep/credentials.hpp"
 #include "isostep/status.hpp"
+#include "poller.hpp"
 
 namespace isostep {
 
@@ -17,17 +17,13 @@ namespace isostep {
 /// here.
 class PlayStream {
 public:
-    using Deadline = std::chrono::steady_clock::time_point;
-
-    PlayStream(const std::string& address, const Credentials& credentials,
+    /// `slot` must outlive it.
+    PlayStream(const PollerSlot& slot, const std::string& address, const Credentials& credentials,
                std::size_t max_message_bytes);
     PlayStream(const PlayStream&) = delete;
     PlayStream& operator=(const PlayStream&) = delete;
     /// Breaks off the call if it still runs.
     ~PlayStream();
-
-    /// Waits for one operation to complete, and returns false if none has by the deadline.
-    bool wait(Deadline deadline);
 
     [[nodiscard]] bool has_message() const;
     /// Only if `has_message()`.

@@ -112,7 +112,7 @@ TEST(Lockstep, AClientLearnsThatItsServerWasKilled) {
     arena.server.process.signal(SIGKILL);
     const Outcome outcome = bot.finish();
     EXPECT_EQ(outcome.status, 3);
-    EXPECT_THAT(outcome.err, HasSubstr("cannot reach a server at " + arena.server.address));
+    EXPECT_THAT(outcome.err, HasSubstr(arena.server.address + " is unavailable"));
 }
 
 TEST(Examples, JoiningAMatchEndsOnTheServersHash) {

@@ -7,7 +7,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "client/hosted.hpp"
+#include "isostep/client_group.hpp"
 #include "isostep/testing.hpp"
 
 namespace isostep {
@@ -65,6 +68,30 @@ TEST(Client, ItsInputsDriveItsBodyInAStrictWorld) {
     const float gained = 1500 / world.mass_properties(ball_of(3))->mass * 48 / 240;
     EXPECT_NEAR(world.body(ball_of(3))->linear_velocity.y, gained, 1e-3);
     EXPECT_EQ(world.hash(), *hosted.backend.hash_at("arena", 48));
+}
+
+TEST(ClientGroup, OneThreadPlaysAllItsClientsOverBothTransportsAndAFailedJoinTakesNoIndex) {
+    const Hosted hosted(small_arena(240), {.clock = Clock::real_time});
+    ClientGroup group;
+    for (const bool udp : {true, false, true}) {
+        EXPECT_EQ(group.join(hosted.server.address(), {.world_id = "none"}).code, Code::not_found);
+        ASSERT_TRUE(group.join(hosted.server.address(), {.world_id = "arena"}, {.udp = udp}).ok());
+    }
+    ASSERT_EQ(group.size(), 3U);
+    const Tick last = hosted.backend.world("arena")->tick + 60;
+    std::set<std::size_t> arrived;
+    while (arrived.size() < group.size()) {
+        const std::vector<std::size_t>& ready = group.wait(patience);
+        ASSERT_FALSE(ready.empty());
+        for (const std::size_t index : ready) {
+            group[index].update();
+            const Session& session = group[index].session();
+            if (session.tick() >= last && session.network().uses_datagrams == (index != 1)) {
+                EXPECT_EQ(session.world().hash(), *hosted.backend.hash_at("arena", session.tick()));
+                arrived.insert(index);
+            }
+        }
+    }
 }
 
 TEST(Client, AFlippedBitIsReportedAtItsTickAndHealed) {
@@ -146,7 +173,7 @@ TEST(Client, NoServerIsAnErrorThatNamesTheAddress) {
     const DeadPort port(false);
     const Status status = Client::join(port.address(), {.world_id = "arena"}).status();
     EXPECT_EQ(status.code, Code::unavailable);
-    EXPECT_THAT(status.message, HasSubstr("cannot reach a server at " + port.address()));
+    EXPECT_THAT(status.message, HasSubstr(port.address() + " is unavailable"));
     EXPECT_EQ(Backend(port.address()).resume_world("arena").code, Code::unavailable);
 }
 

@@ -92,6 +92,20 @@ TEST(Datagrams, DoNotHideAStreamThatHasDied) {
     EXPECT_EQ(player.all<event::Resumed>().size(), 1U);
 }
 
+TEST(Datagrams, PlayersWhoStartTogetherPingOnTheStreamAtDifferentMomentsOfEachSecond) {
+    Simulator simulator({ball_court(8)});
+    for (int count = 0; count < 8; ++count) {
+        simulator.join(good_link).local_time = 2000s;
+    }
+    simulator.run_for(5s);
+    std::set<std::int64_t> moments;
+    for (const Player& player : simulator.players()) {
+        EXPECT_LE(simulator.now() - player.wrote_stream_at, 1s + player.picture);
+        moments.insert(player.wrote_stream_at / 50ms);
+    }
+    EXPECT_EQ(moments.size(), 8U);
+}
+
 TEST(Datagrams, BlockingThemLeavesThePlayToTheStreamAndLiftingTheBlockBringsThemBack) {
     Simulator simulator({ball_court(1)});
     Player& player = simulator.join({80ms, 10ms});

@@ -83,8 +83,11 @@ void Simulator::connect(Player& player) {
         return LossyLink(conditions);
     };
     const service::ClientId id = ++last_client_;
-    player.connection = std::make_unique<Connection>(Connection{
-        id, link(), link(), {1, id, std::string(SealedChannel::key_bytes, static_cast<char>(id))}});
+    player.connection = std::make_unique<Connection>(
+        Connection{id,
+                   link(),
+                   link(),
+                   {1, 101 * id, std::string(SealedChannel::key_bytes, static_cast<char>(id))}});
 }
 
 void Simulator::cut(Player& player, bool silent) {
@@ -251,6 +254,7 @@ void Simulator::send(Player& player) {
     }
     if (auto request = session.take_request()) {
         line->up.send(Path::stream, *std::move(request), now_);
+        player.wrote_stream_at = now_;
     }
 }
 

@@ -71,6 +71,7 @@ public:
         std::unique_ptr<Connection> connection{};
         Time local_time = 1000s;
         Time busy_until{};
+        Time wrote_stream_at{};
         std::optional<Tick> last_tick{};
 
         [[nodiscard]] SeatId seat() const { return session.joined().seat_id; }

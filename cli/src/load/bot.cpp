@@ -35,7 +35,7 @@ double Tally::delay_ms(double quantile) const {
            std::chrono::duration<double, std::milli>(delay_step).count();
 }
 
-void Bot::play(std::chrono::milliseconds timeout) {
+void Bot::play() {
     const Session& session = client_.session();
     // One that is too slow for its ticks must still come back now and then.
     for (int events = 0; events < 64 && client_.active(); ++events) {
@@ -44,8 +44,7 @@ void Bot::play(std::chrono::milliseconds timeout) {
             static_cast<void>(
                 client_.set_input(bench::weaving_input(session.joined().seat_id, steered_tick_)));
         }
-        const SessionEvent event =
-            client_.next_event(events == 0 ? timeout : std::chrono::milliseconds(0));
+        const SessionEvent event = client_.next_event(std::chrono::milliseconds(0));
         if (std::holds_alternative<std::monostate>(event)) {
             return;
         }

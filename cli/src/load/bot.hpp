@@ -30,10 +30,10 @@ struct Tally {
 
 class Bot {
 public:
-    explicit Bot(Client client) : client_(std::move(client)) {}
+    explicit Bot(Client& client) : client_(client) {}
 
-    /// Does all that is due, and waits for more for up to `timeout`.
-    void play(std::chrono::milliseconds timeout);
+    /// Does all that is due.
+    void play();
     void start_measuring();
     [[nodiscard]] Tally tally() const;
     Client& client() { return client_; }
@@ -41,7 +41,7 @@ public:
 private:
     void note(const SessionEvent& event);
 
-    Client client_;
+    Client& client_;
     Tally tally_;
     NetworkFigures figures_at_start_;
     std::uint64_t bytes_at_start_ = 0;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 #include <future>
 #include <random>
 #include <thread>
@@ -11,6 +10,7 @@
 #include "interruption.hpp"
 #include "isostep/backend.hpp"
 #include "isostep/bench/car_yard.hpp"
+#include "isostep/client_group.hpp"
 #include "load/bot.hpp"
 #include "open_files.hpp"
 #include "subcommands.hpp"
@@ -20,11 +20,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Each has a thread. The others only send and receive, and share threads.
-constexpr std::uint32_t predicting_bots = 8;
-constexpr std::uint32_t light_bots_per_thread = 32;
+/// Those only send and receive. One that predicts has a thread of its own.
+constexpr std::uint32_t light_bots_per_thread = 512;
+/// A thread of many bots looks at them no more often, since to be woken for each packet costs more
+/// than the packet. It adds half of this to the delays that they measure.
+constexpr auto light_bots_pace = 1ms;
 /// Between the start and the measuring, in which the bots find their lead.
 constexpr auto warm_up = 1s;
+/// After which the worlds of a load that was killed stop running.
+constexpr std::uint32_t idle_timeout_ms = 30'000;
 
 enum class Stage : std::uint8_t { warming_up, measuring, over };
 
@@ -47,7 +51,7 @@ public:
 
 private:
     Status create_worlds();
-    [[nodiscard]] Result<Client> join(std::uint32_t player) const;
+    Status join(ClientGroup& clients, std::uint32_t player) const;
     Result<Tally> play(std::uint32_t first, std::uint32_t count);
     Status conduct();
 
@@ -64,7 +68,9 @@ Status Load::create_worlds() {
     while (worlds_.size() * flags_.seats < flags_.players) {
         const std::string id = fmt::format("{}-{}", prefix, worlds_.size());
         if (Status status =
-                backend_.create_world(id, scene, {.clock = Clock::real_time, .paused = true})
+                backend_
+                    .create_world(id, scene, {.clock = Clock::real_time, .paused = true},
+                                  {.idle_timeout_ms = idle_timeout_ms})
                     .status();
             !status.ok()) {
             return status;
@@ -74,8 +80,8 @@ Status Load::create_worlds() {
     return {};
 }
 
-Result<Client> Load::join(std::uint32_t player) const {
-    const bool predicts = player < predicting_bots;
+Status Load::join(ClientGroup& clients, std::uint32_t player) const {
+    const bool predicts = player < flags_.predicting;
     SessionOptions options{.world_id = worlds_.at(player / flags_.seats),
                            .events = {.none = !predicts},
                            .may_become_thin = false,
@@ -87,40 +93,46 @@ Result<Client> Load::join(std::uint32_t player) const {
                               .jitter = flags_.jitter_ms * 1ms,
                               .loss = flags_.loss,
                               .seed = player + 1};
-    return Client::join(flags_.server.address, std::move(options),
+    return clients.join(flags_.server.address, std::move(options),
                         {.udp = flags_.transport == Transport::udp,
                          .simulated_link = link,
                          .credentials = flags_.server.credentials});
 }
 
 Result<Tally> Load::play(std::uint32_t first, std::uint32_t count) {
-    std::deque<Bot> bots;
+    ClientGroup clients;
+    std::vector<Bot> bots;
     const auto give_up = [&](const Status& status) {
         stage_ = Stage::over;
         return status;
     };
-    while (bots.size() < count && stage_ != Stage::over) {
-        Result<Client> client = join(first + static_cast<std::uint32_t>(bots.size()));
-        if (!client.ok()) {
-            return give_up(client.status());
-        }
-        bots.emplace_back(*std::move(client));
-        ++joined_;
-    }
     for (Stage seen = Stage::warming_up; seen != Stage::over;) {
-        const Stage last = std::exchange(seen, stage_);
-        for (Bot& bot : bots) {
-            if (seen == Stage::measuring && last != seen) {
-                bot.start_measuring();
+        const auto start = std::chrono::steady_clock::now();
+        const bool is_joining = bots.size() < count;
+        if (is_joining) {
+            if (const Status status =
+                    join(clients, first + static_cast<std::uint32_t>(bots.size()));
+                !status.ok()) {
+                return give_up(status);
             }
-            bot.play(count == 1 ? 5ms : 0ms);
-            if (!bot.client().active()) {
-                return give_up(bot.client().session().status().ok()
+            bots.emplace_back(clients[bots.size()]);
+            ++joined_;
+        }
+        if (const Stage last = std::exchange(seen, stage_);
+            seen == Stage::measuring && last != seen) {
+            std::ranges::for_each(bots, &Bot::start_measuring);
+        }
+        for (const std::size_t index : clients.wait(is_joining ? 0ms : 20ms)) {
+            bots[index].play();
+            if (const Client& client = clients[index]; !client.active()) {
+                return give_up(client.session().status().ok()
                                    ? Status{Code::aborted, "", "a world was finished"}
-                                   : bot.client().session().status());
+                                   : client.session().status());
             }
         }
-        std::this_thread::sleep_for(count == 1 ? 0ms : 2ms);
+        if (count > 1 && !is_joining) {
+            std::this_thread::sleep_until(start + light_bots_pace);
+        }
     }
     Tally tally;
     for (Bot& bot : bots) {
@@ -167,7 +179,7 @@ Result<Tally> Load::run() {
     std::vector<std::future<Result<Tally>>> groups;
     for (std::uint32_t first = 0; first < flags_.players;) {
         const std::uint32_t count =
-            first < predicting_bots ? 1 : std::min(light_bots_per_thread, flags_.players - first);
+            first < flags_.predicting ? 1 : std::min(light_bots_per_thread, flags_.players - first);
         groups.push_back(std::async(std::launch::async, &Load::play, this, first, count));
         first += count;
     }

@@ -29,6 +29,7 @@ struct ConnectionOptions {
 };
 
 class Connection;
+struct PollerSlot;
 
 /// It has no thread: all its work, the replica's steps included, is done within its calls. It is
 /// for one thread at a time.
@@ -75,18 +76,24 @@ public:
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
 private:
-    Client(Session session, std::string address, ConnectionOptions options);
+    friend class ClientGroup;
+
+    static Result<Client> join(const std::string& address, SessionOptions options,
+                               const ConnectionOptions& connection, const PollerSlot& slot);
+    Client(Session session, std::string address, ConnectionOptions options, const PollerSlot& slot);
 
     void await_state();
     /// Does the next thing that needs no waiting. Absent if there is none.
     std::optional<SessionEvent> work();
     std::optional<SessionEvent> read();
-    void wait(Time deadline);
+    /// When it has work, unless news comes first.
+    [[nodiscard]] Time next_due() const;
     void send_if_due();
 
     Session session_;
     std::string address_;
     ConnectionOptions options_;
+    std::unique_ptr<const PollerSlot> slot_;
     /// Null while it has none.
     std::unique_ptr<Connection> connection_;
     std::uint64_t bytes_received_ = 0;

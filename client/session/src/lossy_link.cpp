@@ -30,6 +30,10 @@ Duration LossyLink::draw_delay() {
 }
 
 void LossyLink::send(play::Path path, std::string bytes, Time now) {
+    if (conditions.is_perfect() && stream_due_ <= now) {
+        add(now, {path, std::move(bytes)});
+        return;
+    }
     if (path == play::Path::stream) {
         Time due = now + draw_delay();
         while (draw() < conditions.loss) {

@@ -121,8 +121,16 @@ Time Session::next_ping() const {
     if (!now_ || (!is_connected() && !request_.join)) {
         return Time::max();
     }
-    return !pinged_at_ ? Time::min()
-                       : *pinged_at_ + (clock_runs() && !uses_datagrams() ? 100ms : 1000ms);
+    if (!pinged_at_) {
+        return Time::min();
+    }
+    if (!uses_datagrams()) {
+        return *pinged_at_ + (clock_runs() ? 100ms : 1000ms);
+    }
+    // Each client has its own moment of the second. Those whose clocks started together would
+    // otherwise ping together, and a message on the stream costs the server several datagrams.
+    const Duration moment = 1ms * static_cast<int>(joined_.datagrams->connection_id % 1000);
+    return *pinged_at_ + 1s - (*pinged_at_ + moment) % 1s;
 }
 
 // A player's inputs set the pace. This is for when it has none to send.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace isostep {
 namespace {
@@ -47,34 +46,41 @@ void ServerClock::take(const play::Pong& pong, Time now) {
     if (pong.open_tick == 0 || surprise_s == max_surprise_s) {
         return;
     }
-    base_tick_ = samples_.empty() ? pong.open_tick : base_tick_;
+    if (samples_.empty()) {
+        base_tick_ = pong.open_tick;
+        summary_ = {};
+    }
     samples_.push_back(
         {now_s, sent_s + static_cast<double>(pong.due_in_us) * 1e-6 - since_base_s(pong.open_tick),
          round_trip_s});
+    summary_.add(samples_.back());
+    bool holds = true;
     while (samples_.size() > max_samples ||
            (samples_.size() > enough_samples && samples_.front().taken_s < now_s - window_s)) {
+        holds = holds && summary_.remove(samples_.front());
         samples_.pop_front();
     }
-    summarise();
+    if (!holds) {
+        summary_ = {};
+        for (const Sample& sample : samples_) {
+            summary_.add(sample);
+        }
+    }
 }
 
-void ServerClock::summarise() {
-    constexpr double far = std::numeric_limits<double>::max();
-    double worst = far;
-    double second_worst = far;
-    double best = -far;
-    double fastest_s = far;
-    double sum = 0;
-    for (const Sample& sample : samples_) {
-        second_worst = std::min(second_worst, std::max(worst, sample.origin_s));
-        worst = std::min(worst, sample.origin_s);
-        best = std::max(best, sample.origin_s);
-        fastest_s = std::min(fastest_s, sample.round_trip_s);
-        sum += sample.origin_s;
-    }
-    worst_origin_s_ = samples_.size() >= samples_with_an_outlier ? second_worst : worst;
-    mean_origin_s_ = sum / static_cast<double>(samples_.size());
-    deadline_origin_s_ = best + fastest_s / 2;
+void ServerClock::Summary::add(const Sample& sample) {
+    second_worst_origin_s =
+        std::min(second_worst_origin_s, std::max(worst_origin_s, sample.origin_s));
+    worst_origin_s = std::min(worst_origin_s, sample.origin_s);
+    best_origin_s = std::max(best_origin_s, sample.origin_s);
+    fastest_s = std::min(fastest_s, sample.round_trip_s);
+    origin_sum_s += sample.origin_s;
+}
+
+bool ServerClock::Summary::remove(const Sample& sample) {
+    origin_sum_s -= sample.origin_s;
+    return sample.origin_s > second_worst_origin_s && sample.origin_s < best_origin_s &&
+           sample.round_trip_s > fastest_s;
 }
 
 void ServerClock::forget_schedule() {
@@ -87,8 +93,11 @@ void ServerClock::steer(Duration elapsed, std::uint32_t spare_ticks) {
         return;
     }
     const double doubt_s = samples_.size() < enough_samples ? period_s_ : 0;
-    const double wanted_s = worst_origin_s_ - (base_margin_s + jitter_s_ / 4 + lateness_s_ +
-                                               doubt_s + spare_ticks * period_s_);
+    const double worst_s = samples_.size() >= samples_with_an_outlier
+                               ? summary_.second_worst_origin_s
+                               : summary_.worst_origin_s;
+    const double wanted_s =
+        worst_s - (base_margin_s + jitter_s_ / 4 + lateness_s_ + doubt_s + spare_ticks * period_s_);
     const double error_s = wanted_s - origin_s_.value_or(wanted_s);
     const double elapsed_s = seconds_in(elapsed);
     origin_s_ =
@@ -107,7 +116,9 @@ Duration ServerClock::round_trip() const { return duration_of(round_trip_s_.valu
 Duration ServerClock::jitter() const { return duration_of(jitter_s_); }
 
 std::uint32_t ServerClock::lead_ticks() const {
-    const double margin_s = origin_s_ ? mean_origin_s_ - *origin_s_ : 2 * jitter_s_ + period_s_;
+    const double margin_s =
+        origin_s_ ? summary_.origin_sum_s / static_cast<double>(samples_.size()) - *origin_s_
+                  : 2 * jitter_s_ + period_s_;
     return static_cast<std::uint32_t>(
         std::clamp(std::ceil((round_trip_s_.value_or(0) + margin_s) / period_s_), 1.0, 1e6));
 }
@@ -124,7 +135,7 @@ Time ServerClock::due_time(Tick tick) const {
 }
 
 Time ServerClock::deadline_of(Tick tick) const {
-    return duration_of(deadline_origin_s_ + since_base_s(tick));
+    return duration_of(summary_.best_origin_s + summary_.fastest_s / 2 + since_base_s(tick));
 }
 
 double ServerClock::since_base_s(Tick tick) const {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 #include <optional>
 
 #include "isostep/play_messages.hpp"
@@ -48,8 +49,21 @@ private:
         double round_trip_s;
     };
 
+    struct Summary {
+        static constexpr double far = std::numeric_limits<double>::max();
+
+        double worst_origin_s = far;
+        double second_worst_origin_s = far;
+        double best_origin_s = -far;
+        double fastest_s = far;
+        double origin_sum_s = 0;
+
+        void add(const Sample& sample);
+        /// False if it was one of the extremes, which must then be found again.
+        bool remove(const Sample& sample);
+    };
+
     [[nodiscard]] double since_base_s(Tick tick) const;
-    void summarise();
 
     double period_s_;
     std::optional<double> round_trip_s_;
@@ -59,10 +73,7 @@ private:
 
     Tick base_tick_ = 0;
     std::deque<Sample> samples_;
-    // Of the samples.
-    double worst_origin_s_ = 0;
-    double mean_origin_s_ = 0;
-    double deadline_origin_s_ = 0;
+    Summary summary_;
     /// The one in use.
     std::optional<double> origin_s_;
 };
