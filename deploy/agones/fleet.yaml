@@ -28,6 +28,8 @@ spec:
                 - {name: ISOSTEP_ARCHIVE, value: /archive}
                 # The sidecar has port 8080.
                 - {name: ISOSTEP_HTTP, value: "0.0.0.0:9100"}
+                # A quarter of the memory.
+                - {name: ISOSTEP_MAX_NETWORK_BYTES, value: "536870912"}
                 - {name: ISOSTEP_TLS_CERTIFICATE, value: /tls/tls.crt}
                 - {name: ISOSTEP_TLS_KEY, value: /tls/tls.key}
                 - {name: ISOSTEP_TOKEN_KEYS, value: /keys/token.keys}

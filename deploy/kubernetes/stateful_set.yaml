@@ -39,6 +39,8 @@ spec:
             - name: POD
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - {name: ISOSTEP_ADVERTISE, value: "$(POD).isostep:50051"}
+            # A quarter of the memory.
+            - {name: ISOSTEP_MAX_NETWORK_BYTES, value: "536870912"}
             - {name: ISOSTEP_TLS_CERTIFICATE, value: /tls/tls.crt}
             - {name: ISOSTEP_TLS_KEY, value: /tls/tls.key}
             - {name: ISOSTEP_TOKEN_KEYS, value: /keys/token.keys}

@@ -61,7 +61,8 @@ Status check(const TlsFiles& files) {
     return {};
 }
 
-std::shared_ptr<grpc::ServerCredentials> server_credentials(const TlsFiles& files) {
+std::shared_ptr<grpc::ServerCredentials> server_credentials(
+    const TlsFiles& files, const std::shared_ptr<grpc::AuthMetadataProcessor>& screen) {
     namespace tls = grpc::experimental;
     if (files.certificate.empty()) {
         return grpc::InsecureServerCredentials();
@@ -74,7 +75,9 @@ std::shared_ptr<grpc::ServerCredentials> server_credentials(const TlsFiles& file
         options.watch_root_certs();
         options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
     }
-    return tls::TlsServerCredentials(options);
+    std::shared_ptr<grpc::ServerCredentials> credentials = tls::TlsServerCredentials(options);
+    credentials->SetAuthMetadataProcessor(screen);
+    return credentials;
 }
 
 std::shared_ptr<grpc::ChannelCredentials> peer_credentials(const TlsFiles& files,

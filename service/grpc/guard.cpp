@@ -130,17 +130,61 @@ public:
     ISOSTEP_DOWNLOAD(DownloadRecording, auditor)
 };
 
+using Headers = std::multimap<grpc::string_ref, grpc::string_ref>;
+
+std::string_view header(const Headers& headers, const char* name) {
+    const auto found = headers.find(name);
+    return found == headers.end() ? std::string_view()
+                                  : std::string_view(found->second.data(), found->second.size());
+}
+
+std::string token_in(const Headers& headers) {
+    constexpr std::string_view scheme = "bearer ";
+    const std::string_view value = header(headers, "authorization");
+    const bool is_bearer = value.size() > scheme.size() &&
+                           strncasecmp(value.data(), scheme.data(), scheme.size()) == 0;
+    return is_bearer ? std::string(value.substr(scheme.size())) : "";
+}
+
+class Screen final : public grpc::AuthMetadataProcessor {
+public:
+    Screen(Gate& gate, Meters& meters) : gate_(gate), meters_(meters) {}
+
+    [[nodiscard]] bool IsBlocking() const override { return false; }
+
+    grpc::Status Process(const InputMetadata& headers, grpc::AuthContext* /*context*/,
+                         OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
+        // Neither parses a request with Protobuf's classes.
+        const std::string_view path = header(headers, ":path");
+        if (path == "/isostep.v1.PlayService/Play" || path.starts_with("/grpc.health.v1.Health/")) {
+            return grpc::Status::OK;
+        }
+        const Result<Grant> grant = gate_.recognise(token_in(headers), steady_now());
+        Status status = grant.status();
+        if (grant.ok() && !check_role(*grant, Role::auditor).ok()) {
+            status = {Code::permission_denied, "token",
+                      "is a player's or a spectator's, and can only join its world"};
+        }
+        if (!status.ok()) {
+            ++meters_.calls;
+            ++meters_.refused_calls;
+        }
+        return to_grpc(status);
+    }
+
+private:
+    Gate& gate_;
+    Meters& meters_;
+};
+
 }  // namespace
 
 Result<Grant> admit(Gate& gate, const grpc::CallbackServerContext& context) {
-    constexpr std::string_view scheme = "bearer ";
-    const auto header = context.client_metadata().find("authorization");
-    std::string token;
-    if (header != context.client_metadata().end() && header->second.size() > scheme.size() &&
-        strncasecmp(header->second.data(), scheme.data(), scheme.size()) == 0) {
-        token.assign(header->second.begin() + scheme.size(), header->second.end());
-    }
-    return gate.admit(token, steady_now());
+    return gate.admit(token_in(context.client_metadata()), steady_now());
+}
+
+std::shared_ptr<grpc::AuthMetadataProcessor> make_screen(Gate& gate, Meters& meters) {
+    return std::make_shared<Screen>(gate, meters);
 }
 
 std::vector<std::unique_ptr<grpc::Service>> make_services(const Premises& premises) {

@@ -1,6 +1,7 @@
 // What stands between gRPC and every call.
 #pragma once
 
+#include <grpcpp/security/auth_metadata_processor.h>
 #include <grpcpp/server_context.h>
 
 #include "isostep/access/gate.hpp"
@@ -18,5 +19,9 @@ public:
 
 /// The grant of the token in the call's `authorization` header.
 Result<Grant> admit(Gate& gate, const grpc::CallbackServerContext& context);
+
+/// Turns strangers, players and spectators away by a call's headers, before gRPC reads its request.
+/// Parsed, that could take many times its size. gRPC allows this only under TLS.
+std::shared_ptr<grpc::AuthMetadataProcessor> make_screen(Gate& gate, Meters& meters);
 
 }  // namespace isostep::service

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "credentials.hpp"
+#include "guard.hpp"
 #include "health.pb.h"
 #include "isostep/host/cpu_quota.hpp"
 #include "isostep/host/periodic.hpp"
@@ -196,8 +197,10 @@ private:
         grpc::ServerBuilder builder;
         configure(builder, host_.limits());
         int port = 0;
-        builder.AddListeningPort(address_.to_string(), service::server_credentials(options_.tls),
-                                 &port);
+        builder.AddListeningPort(
+            address_.to_string(),
+            service::server_credentials(options_.tls, service::make_screen(gate_, host_.meters())),
+            &port);
         services_ = service::make_services(premises_);
         for (const auto& each : services_) {
             builder.RegisterService(each.get());

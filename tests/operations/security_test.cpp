@@ -121,6 +121,23 @@ TEST_F(Security, AWorldMovesBetweenServersThatHaveTlsAndKeysAndShareAName) {
     EXPECT_EQ(client->address(), to.address);
 }
 
+// A request that has been read is refused for its size.
+TEST_F(Security, UnderTlsAStrangersOrAPlayersRequestIsRefusedBeforeItIsRead) {
+    const std::string authorities = certify("server");
+    const Deployed server({"--tls-certificate", file("server.pem"), "--tls-key", file("server.key"),
+                           "--token-keys", secret, "--max-message-bytes", "1000"});
+    const auto code_for = [&](const std::string& token) {
+        return server.backend({.token = token, .tls = true, .authorities = authorities})
+            .world(std::string(2000, 'w'))
+            .status()
+            .code;
+    };
+    EXPECT_EQ(code_for(admin.token), Code::resource_exhausted);
+    EXPECT_EQ(code_for(""), Code::unauthenticated);
+    EXPECT_EQ(code_for(admin.token + "x"), Code::unauthenticated);
+    EXPECT_EQ(code_for(player("3600").token), Code::permission_denied);
+}
+
 TEST_F(Security, KeysRotateWithoutARestartAndNoSecretIsLogged) {
     const std::string keys = folder.write("keys", contents_of(secret));
     Deployed server({"--token-keys", keys, "--log-level", "debug"});

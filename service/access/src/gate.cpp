@@ -47,7 +47,13 @@ Result<bool> Gate::load_keys() {
     return true;
 }
 
-Result<Grant> Gate::admit(const std::string& token, Time now) {
+Result<Grant> Gate::admit(const std::string& token, Time now) { return check(token, now, true); }
+
+Result<Grant> Gate::recognise(const std::string& token, Time now) {
+    return check(token, now, false);
+}
+
+Result<Grant> Gate::check(const std::string& token, Time now, bool counts) {
     if (is_open()) {
         return Grant{.role = Role::admin,
                      .expires_at_s = std::numeric_limits<std::uint64_t>::max()};
@@ -58,7 +64,7 @@ Result<Grant> Gate::admit(const std::string& token, Time now) {
     }
     std::unique_lock lock(mutex_);
     if (const auto found = known_.find(token); found != known_.end()) {
-        return count_call(found->second, now);
+        return check(found->second, now, counts);
     }
     const auto keys = keys_;
     lock.unlock();
@@ -66,20 +72,20 @@ Result<Grant> Gate::admit(const std::string& token, Time now) {
     lock.lock();
     if (!grant.ok() || keys != keys_) {
         lock.unlock();
-        return grant.ok() ? admit(token, now) : grant;
+        return grant.ok() ? check(token, now, counts) : grant;
     }
     if (known_.size() >= max_known_tokens) {
         known_.clear();
     }
     const Allowance calls(max_calls_per_s_, max_calls_per_s_ * burst_s, now);
-    return count_call(known_.emplace(token, Known{*std::move(grant), calls}).first->second, now);
+    return check(known_.emplace(token, Known{*std::move(grant), calls}).first->second, now, counts);
 }
 
-Result<Grant> Gate::count_call(Known& known, Time now) const {
+Result<Grant> Gate::check(Known& known, Time now, bool counts) const {
     if (time_left(known.grant) == Duration::zero()) {
         return expired_status();
     }
-    if (!known.calls.spend(now)) {
+    if (counts && !known.calls.spend(now)) {
         return Status{Code::resource_exhausted, "token",
                       "has made too many calls (max_calls_per_s is " +
                           std::to_string(max_calls_per_s_) + ")"};

@@ -26,6 +26,8 @@ public:
 
     /// Checks a token, and counts a call against it.
     Result<Grant> admit(const std::string& token, Time now);
+    /// Only checks it.
+    Result<Grant> recognise(const std::string& token, Time now);
 
 private:
     struct Known {
@@ -33,7 +35,8 @@ private:
         Allowance calls;
     };
 
-    Result<Grant> count_call(Known& known, Time now) const;
+    Result<Grant> check(const std::string& token, Time now, bool counts);
+    Result<Grant> check(Known& known, Time now, bool counts) const;
 
     const std::vector<std::filesystem::path> key_files_;
     const std::string audience_;
