@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <future>
+#include <map>
 #include <thread>
 
 #include "room/match.hpp"
@@ -136,18 +137,27 @@ TEST_F(HostTest, ManyWorldsSteppedAtOnceEachEqualOneSteppedAlone) {
     EXPECT_EQ(host.add("w0", {}).status().code, Code::already_exists);
 }
 
-TEST_F(HostTest, DeadlinesAreSpreadOverThePeriod) {
-    std::vector<double> phases;
-    for (int n = 0; n < 20; ++n) {
+TEST_F(HostTest, ItIsFullWhileOverATwentiethOfItsTicksAreLate) {
+    host.tend(steady_now());
+    for (const std::uint64_t late : {50, 51, 0}) {
+        host.meters().short_ticks += 1000;
+        host.meters().delayed_ticks += late;
+        host.tend(steady_now());
+        EXPECT_EQ(host.check_has_room().code, late > 50 ? Code::resource_exhausted : Code::ok);
+    }
+}
+
+TEST_F(HostTest, DeadlinesAreSpreadEvenlyOverEightMomentsOfThePeriod) {
+    std::map<double, int> worlds_at;
+    for (int n = 0; n < 24; ++n) {
         Awaited<double> phase;
         add("w" + std::to_string(n))->submit({[reply = phase.reply()](Room& room) {
             reply(room.clock().options().phase);
         }});
-        phases.push_back(*phase.get());
+        ++worlds_at[*phase.get()];
     }
-    std::sort(phases.begin(), phases.end());
-    for (std::size_t i = 1; i < phases.size(); ++i) {
-        EXPECT_GT(phases[i] - phases[i - 1], 0.5 / 20);
+    for (int eighth = 0; eighth < 8; ++eighth) {
+        EXPECT_EQ(worlds_at[eighth / 8.0], 3);
     }
 }
 

@@ -1,8 +1,7 @@
 #include "isostep/host/host.hpp"
 
-#include <cmath>
+#include <array>
 #include <future>
-#include <numbers>
 #include <string_view>
 #include <utility>
 
@@ -12,9 +11,11 @@
 namespace isostep::service {
 namespace {
 
-/// Multiples of the golden ratio fill the period evenly, however many worlds there come to be.
+/// Worlds tick in eight groups, spread over the period. A group costs less than as many lone ticks,
+/// since the threads wake once and the code stays in the cache.
 double phase_of(std::uint64_t world_number) {
-    return std::fmod(static_cast<double>(world_number) * std::numbers::phi, 1.0);
+    constexpr std::array eighths{0, 4, 2, 6, 1, 5, 3, 7};
+    return eighths.at(world_number % eighths.size()) / 8.0;
 }
 
 Status no_such_world(const std::string& id) {

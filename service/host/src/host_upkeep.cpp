@@ -68,7 +68,7 @@ void Host::measure_load(Time now) {
         time.count() > 0 ? static_cast<double>(reading.busy_ns - last.busy_ns) / time.count() : 0;
     const std::uint64_t ticks = reading.short_ticks - last.short_ticks;
     is_late_ =
-        ticks >= min_ticks_to_judge && 4 * (reading.delayed_ticks - last.delayed_ticks) > ticks;
+        ticks >= min_ticks_to_judge && 20 * (reading.delayed_ticks - last.delayed_ticks) > ticks;
 }
 
 // The load leaves out the network's threads, which show only in the ticks' delay.
@@ -78,7 +78,7 @@ Status Host::check_load() const {
     }
     if (is_late_) {
         return {Code::resource_exhausted, "",
-                "the server is full: over a quarter of its ticks start over 10 ms late"};
+                "the server is full: over a twentieth of its ticks start over 10 ms late"};
     }
     return {};
 }

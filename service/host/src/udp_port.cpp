@@ -1,12 +1,16 @@
 #include "isostep/host/udp_port.hpp"
 
+#include <algorithm>
 #include <array>
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
 #include <list>
 #include <mutex>
+#include <shared_mutex>
 #include <thread>
 #include <unordered_map>
+#include <utility>
 
 #include "isostep/sealed_channel.hpp"
 
@@ -20,6 +24,13 @@ using boost::system::error_code;
 /// A thousand players' packets for a few ticks, if the system allows as much.
 constexpr int buffer_bytes = 4 << 20;
 
+// To be woken for a packet costs more than to read it. So after a round that found this many, the
+// next comes after a pause, and takes all that have gathered.
+constexpr std::size_t busy_packets = 4;
+constexpr auto gathering_time = std::chrono::microseconds(500);
+/// Of one socket in one round, so that it cannot starve another.
+constexpr std::size_t max_packets_at_once = 1024;
+
 constexpr std::size_t max_amplification = 3;
 
 std::uint64_t random_number() { return SealedChannel::connection_of(random_bytes(8)); }
@@ -27,9 +38,10 @@ std::uint64_t random_number() { return SealedChannel::connection_of(random_bytes
 struct Socket {
     explicit Socket(asio::io_context& context) : socket(context) {}
 
-    /// Asio's sockets are for one thread at a time.
-    std::mutex mutex;
+    /// Asio lets threads share only the plain calls that send and receive.
+    std::shared_mutex mutex;
     udp::socket socket;
+    bool is_watched = false;
     udp::endpoint sender;
     /// A longer packet is cut short, and so fails to open.
     std::array<char, 1500> packet{};
@@ -71,7 +83,7 @@ public:
             }
             if (const std::optional<std::string> packet =
                     socket_ ? channel_.seal(bytes) : std::nullopt) {
-                const std::lock_guard socket_lock(socket_->mutex);
+                const std::shared_lock socket_lock(socket_->mutex);
                 error_code lost;
                 socket_->socket.send_to(asio::buffer(*packet), peer_, 0, lost);
             }
@@ -130,10 +142,7 @@ public:
                     "cannot listen on UDP port " + std::to_string(port) + " of " + host + ": " +
                         error.message()};
         }
-        for (Socket& socket : sockets_) {
-            receive(socket);
-        }
-        thread_ = std::thread([this] { context_.run(); });
+        thread_ = std::thread([this] { serve(); });
         return {};
     }
 
@@ -163,17 +172,44 @@ public:
     std::uint16_t port = 0;
 
 private:
-    void receive(Socket& socket) {
-        const std::lock_guard lock(socket.mutex);
-        socket.socket.async_receive_from(
-            asio::buffer(socket.packet), socket.sender,
-            [this, &socket](error_code error, std::size_t size) {
-                const std::string_view packet(socket.packet.data(), error ? 0 : size);
-                if (const std::shared_ptr<Line> line = find(SealedChannel::connection_of(packet))) {
-                    line->take(socket, packet);
-                }
-                receive(socket);
-            });
+    void serve() {
+        while (!context_.stopped()) {
+            std::size_t most = 0;
+            for (Socket& socket : sockets_) {
+                most = std::max(most, receive(socket));
+            }
+            if (most < busy_packets) {
+                std::ranges::for_each(sockets_, watch);
+                context_.run_one();
+            } else if (most < max_packets_at_once) {
+                std::this_thread::sleep_for(gathering_time);
+            }
+        }
+    }
+
+    static void watch(Socket& socket) {
+        if (!std::exchange(socket.is_watched, true)) {
+            const std::lock_guard lock(socket.mutex);
+            socket.socket.async_wait(udp::socket::wait_read,
+                                     [&socket](error_code) { socket.is_watched = false; });
+        }
+    }
+
+    /// Returns how many packets there were. It needs no lock: this thread alone starts waits.
+    std::size_t receive(Socket& socket) {
+        std::size_t count = 0;
+        for (error_code error; count < max_packets_at_once; ++count) {
+            const std::string_view packet(
+                socket.packet.data(),
+                socket.socket.receive_from(asio::buffer(socket.packet), socket.sender, 0, error));
+            if (error == asio::error::would_block) {
+                break;
+            }
+            if (const std::shared_ptr<Line> line = find(SealedChannel::connection_of(packet))) {
+                line->take(socket, packet);
+            }
+        }
+        return count;
     }
 
     std::shared_ptr<Line> find(std::uint64_t id) {
@@ -183,6 +219,7 @@ private:
     }
 
     asio::io_context context_;
+    asio::executor_work_guard<asio::io_context::executor_type> work_{context_.get_executor()};
     std::list<Socket> sockets_;
     std::thread thread_;
     std::mutex mutex_;

@@ -10,7 +10,7 @@ struct ServiceLimits {
     // The server.
     std::size_t max_worlds = 16'384;
     /// No world with a clock is made while ticks take more of the workers' time than this.
-    std::uint32_t max_load_percent = 80;
+    std::uint32_t max_load_percent = 60;
     /// Play streams, of all worlds.
     std::size_t max_connections = 16'384;
     /// Calls under way on one connection.
