@@ -22,6 +22,7 @@ Exit serve(ServerOptions& options) {
     // The worlds must outlive whoever reads the log, and a file that may grow no more.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGHUP, SIG_IGN);  // Operators send it after a rotation, which needs no signal.
     allow_most_open_files();
     options.handle_signals = true;
     Result<Server> server = Server::start(options);

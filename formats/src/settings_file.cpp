@@ -87,6 +87,11 @@ Result<SettingValues> read_settings(const std::filesystem::path& path,
 }
 
 Result<std::vector<std::string>> read_lines(const std::filesystem::path& path) {
+    if (std::error_code absent; !std::filesystem::exists(path, absent)) {
+        return Status{Code::not_found, "",
+                      "cannot be read: there is no such file. Its name is not shown, in case that "
+                      "is the secret itself"};
+    }
     const Result<std::string> text = read_text(path, formats::decode_text);
     if (!text.ok()) {
         return text.status();

@@ -1,9 +1,12 @@
 #include "credentials.hpp"
 
+#include <fcntl.h>
 #include <grpcpp/security/tls_certificate_provider.h>
 #include <grpcpp/security/tls_credentials_options.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <fstream>
 #include <sstream>
@@ -20,7 +23,8 @@ Status unusable(const char* field, const std::filesystem::path& file, const char
     ERR_clear_error();
     const std::string name = printable(file.string());
     if (!std::ifstream(file)) {
-        return {Code::invalid_argument, field, name + " cannot be read"};
+        return {Code::invalid_argument, field,
+                "cannot be read. Its name is not shown, in case that is the key itself"};
     }
     return {Code::invalid_argument, field,
             name + " must be " + wanted + (reason ? std::string(" (") + reason + ")" : "")};
@@ -59,6 +63,40 @@ Status check(const TlsFiles& files) {
         return unusable("tls_client_authorities", files.client_authorities, "certificates, as PEM");
     }
     return {};
+}
+
+TlsCopies::Copy::Copy(const std::string& bytes) : descriptor(memfd_create("tls", MFD_CLOEXEC)) {
+    std::ofstream(path(), std::ios::binary) << bytes;
+}
+
+TlsCopies::Copy::~Copy() { close(descriptor); }
+
+std::filesystem::path TlsCopies::Copy::path() const {
+    return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+TlsFiles TlsCopies::paths_of(const Copies& copies) const {
+    const auto path = [](const std::filesystem::path& original, const Copy& copy) {
+        return original.empty() ? original : copy.path();
+    };
+    return {path(originals_.certificate, copies[0]), path(originals_.key, copies[1]),
+            path(originals_.client_authorities, copies[2])};
+}
+
+Status TlsCopies::refresh() {
+    if (Status status = check(originals_); !status.ok() || originals_.certificate.empty()) {
+        return status;
+    }
+    const Copies fresh{Copy(contents_of(originals_.certificate)), Copy(contents_of(originals_.key)),
+                       Copy(contents_of(originals_.client_authorities))};
+    // They may have changed since.
+    Status status = check(paths_of(fresh));
+    for (std::size_t i = 0; status.ok() && i < fresh.size(); ++i) {
+        if (contents_of(fresh.at(i).path()) != contents_of(copies_.at(i).path())) {
+            dup3(fresh.at(i).descriptor, copies_.at(i).descriptor, O_CLOEXEC);
+        }
+    }
+    return status;
 }
 
 std::shared_ptr<grpc::ServerCredentials> server_credentials(

@@ -143,6 +143,7 @@ public:
         // A probe is answered while the worlds come back, which may take long.
         Status status = listen_for_http();
         status = status.ok() ? host_.open() : status;
+        status = status.ok() ? tls_.refresh() : status;
         status = status.ok() ? listen() : status;
         if (!status.ok()) {
             return status;
@@ -199,7 +200,7 @@ private:
         int port = 0;
         builder.AddListeningPort(
             address_.to_string(),
-            service::server_credentials(options_.tls, service::make_screen(gate_, host_.meters())),
+            service::server_credentials(tls_.files(), service::make_screen(gate_, host_.meters())),
             &port);
         services_ = service::make_services(premises_);
         for (const auto& each : services_) {
@@ -214,8 +215,11 @@ private:
             server_->GetHealthCheckService()->SetServingStatus(std::string("isostep.v1.") + name,
                                                                true);
         }
-        log_.write(LogLevel::info, "listening on " + address_.to_string() + " with " +
-                                       std::to_string(workers_) + " workers");
+        log_.write(LogLevel::info,
+                   "listening on " + address_.to_string() + " with " + std::to_string(workers_) +
+                       " workers, " + (options_.tls.certificate.empty() ? "no TLS, " : "TLS, ") +
+                       (gate_.is_open() ? "no tokens" : "tokens") + " and " +
+                       (options_.data.empty() ? "no data folder" : "a data folder"));
         return {};
     }
 
@@ -226,7 +230,7 @@ private:
         if (changed.ok() && *changed) {
             log_.write(LogLevel::info, "the keys for tokens have changed");
         }
-        tls_complaint_.update(service::check(options_.tls));
+        tls_complaint_.update(tls_.refresh());
         if (lifecycle_.is_draining() && !std::exchange(has_told_of_drain_, true)) {
             log_.write(LogLevel::info, "draining");
             server_->GetHealthCheckService()->SetServingStatus("", false);
@@ -257,8 +261,9 @@ private:
     Status outcome_;
     bool has_told_of_drain_ = false;
     service::Log log_;
-    service::Complaint keys_complaint_{log_, "the earlier token_keys stay in use"};
-    service::Complaint tls_complaint_{log_, "new connections may fail"};
+    service::Complaint keys_complaint_{log_, "reloading token_keys"};
+    service::Complaint tls_complaint_{log_, "reloading the TLS files"};
+    service::TlsCopies tls_{options_.tls};
     service::Gate gate_;
     service::Lobby lobby_;
     service::PublicAddress public_address_;

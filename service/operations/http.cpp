@@ -195,7 +195,7 @@ Result<std::string> http_call(const ListenAddress& address, const std::string& m
     }
     if (response.result() != http::status::ok) {
         const std::string& body = response.body();
-        return Status{Code::failed_precondition, "",
+        return Status{Code::unavailable, "",
                       call + " gave " + std::to_string(response.result_int()) + ": " +
                           body.substr(0, body.find('\n'))};
     }

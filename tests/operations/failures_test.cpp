@@ -51,6 +51,7 @@ TEST_F(Failures, AFullDiskPausesTheStoredWorldsUntilThereIsRoomAgain) {
     EXPECT_THAT(backend.world("arena")->hold, HasSubstr("the data folder cannot be written"));
     EXPECT_EQ(backend.apply_commands("arena", create_ball(1001)).status().code, Code::unavailable);
     EXPECT_EQ(backend.create_world("more", {}).status().code, Code::unavailable);
+    EXPECT_EQ(backend.destroy_world("arena").code, Code::unavailable);
     EXPECT_THAT(http_get(server.http, "/readyz"), HasSubstr(" 503 "));
     const Tick held = backend.world("arena")->tick;
     await_that([&, tick = backend.world("ephemeral")->tick] {

@@ -40,8 +40,9 @@ TEST(Monitoring, AFullServerIsAliveButNotReadyAndRefusesWorlds) {
     EXPECT_EQ(run_isostep({"health", "--http", server.http, "--ready"}).status, 0);
     ASSERT_TRUE(server.backend().create_world("arena", {}).ok());
     EXPECT_EQ(server.backend().create_world("more", {}).status().code, Code::resource_exhausted);
-    EXPECT_THAT(run_isostep({"health", "--http", server.http, "--ready"}).err,
-                HasSubstr("max_worlds is 1"));
+    const Outcome full = run_isostep({"health", "--http", server.http, "--ready"});
+    EXPECT_THAT(full.err, HasSubstr("max_worlds is 1"));
+    EXPECT_EQ(full.status, 3);
     EXPECT_EQ(run_isostep({"health", "--http", server.http}).status, 0);
     server.stop();
     EXPECT_EQ(run_isostep({"health", "--http", server.http}).status, 3);

@@ -75,6 +75,29 @@ TEST_F(Security, ANewCertificateIsUsedWithoutARestart) {
     EXPECT_EQ(client->session().network().reconnects, 0U);
 }
 
+TEST_F(Security, ACertificateWhoseKeyHasYetToComeLeavesTheEarlierOneInUse) {
+    const Credentials first{.tls = true, .authorities = certify("server")};
+    Deployed server({"--tls-certificate", file("server.pem"), "--tls-key", file("server.key")});
+    ASSERT_TRUE(server.backend(first).create_world("arena", {}, {.clock = Clock::real_time}).ok());
+    std::ignore = folder.write("server.pem", certify("next"));
+    server.process->signal(SIGHUP);
+    // Long enough for both the server and gRPC to look at their files.
+    await_that([&, until = server.backend(first).world("arena")->tick + 180] {
+        return server.backend(first).world("arena")->tick > until;
+    });
+    EXPECT_THAT(server.stop().err, HasSubstr("reloading the TLS files: tls_key"));
+}
+
+TEST_F(Security, ASecretThatIsGivenInPlaceOfItsFileIsNotPrinted) {
+    const std::string text(40, 's');
+    for (const Words& words : {Words{"serve", "--listen", "127.0.0.1:0", "--token-keys", text},
+                               Words{"worlds", "--token-file", text},
+                               Words{"token", "--role", "admin", "--key", text}}) {
+        EXPECT_THAT(run_isostep(words).err,
+                    AllOf(HasSubstr("cannot be read"), Not(HasSubstr("ssss"))));
+    }
+}
+
 TEST_F(Security, AClientNeedsACertificateIfTheServerNamesAuthorities) {
     const std::string authorities = certify("server");
     const auto as = [&](const std::string& name) {

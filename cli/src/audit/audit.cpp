@@ -84,6 +84,10 @@ Exit explain(const Backend& backend, const AuditFlags& flags) {
     if (!report.ok()) {
         return fail_call(report.status());
     }
+    if (!flags.world.empty() && report->world_id != flags.world) {
+        return fail_call(
+            {Code::not_found, "", fmt::format("desync {} is of another world", flags.number)});
+    }
     if (!flags.evidence.empty()) {
         const Result<std::string> file = backend.evidence(flags.number);
         if (const Status status =

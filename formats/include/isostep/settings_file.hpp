@@ -22,7 +22,8 @@ using SettingValues = std::map<std::string, std::vector<std::string>>;
 Result<SettingValues> read_settings(const std::filesystem::path& path,
                                     const std::map<std::string, SettingKind>& keys);
 
-/// Without the white space around them.
+/// Without the white space around them. It is for keys and tokens, so it names no file that is
+/// absent.
 Result<std::vector<std::string>> read_lines(const std::filesystem::path& path);
 
 }  // namespace isostep

@@ -199,6 +199,11 @@ std::vector<WorldSummary> Host::list(const std::string& after, std::size_t count
 }
 
 Status Host::destroy(const std::string& id, const Reply<WorldSummary>& reply) {
+    if (const auto world = find(id); world.ok() && (*world)->stored_number()) {
+        if (Status trouble = storage_->trouble(); !trouble.ok()) {
+            return trouble;
+        }
+    }
     return remove(id, "", reply);
 }
 
