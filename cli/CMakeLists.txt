@@ -16,6 +16,7 @@ isostep_add_library(cli
   src/demo/demo.cpp
   src/demo/match.cpp
   src/demo/screen.cpp
+  src/import.cpp
   src/interruption.cpp
   src/json.cpp
   src/load/bot.cpp
@@ -24,6 +25,7 @@ isostep_add_library(cli
   src/output.cpp
   src/profile.cpp
   src/run.cpp
+  src/scene_source.cpp
   src/serve.cpp
   src/serve_settings.cpp
   src/serve_sources.cpp

@@ -16,6 +16,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         ca-certificates libgrpc++1.51 libprotobuf32 libfmt9 libspdlog1.10 libsodium23 \
         libsqlite3-0 libzstd1 libssl3 libjwt0 libprometheus-cpp-core1.0 \
+        libpng16-16 libdraco7 libmeshoptimizer2d \
     && apt-get clean \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin isostep \

@@ -31,7 +31,7 @@ function(isostep_add_protos target)
 endfunction()
 
 isostep_add_protos(proto vectors material geometry assets body joint controller seat game
-  settings commands frame events scene queries profile snapshot clock selections
+  settings commands frame events scene scene_file queries profile snapshot clock selections
   desync match play_audit play_requests play_states play_responses play_service world_service audit_service)
 target_link_libraries(isostep_proto PUBLIC protobuf::libprotobuf)
 

@@ -37,8 +37,8 @@ void add_simd(CLI::App& app, Simd& simd) {
 }
 
 void add_run(CLI::App& program, RunFlags& flags, Action& action) {
-    CLI::App& app = *program.add_subcommand("run", "Step a scene file and print its state");
-    app.add_option("SCENE", flags.scene, "The scene's JSON file")->type_name("")->required();
+    CLI::App& app = *program.add_subcommand("run", "Step a scene or a level and print its state");
+    add_scene(app, "SCENE", flags.scene);
     add_count(app, "--ticks", flags.ticks, Tick{0}, no_limit, "How many ticks to step")->required();
     add_workers(app, flags.workers, "Threads for each step (1)");
     add_simd(app, flags.simd);
@@ -49,6 +49,15 @@ void add_run(CLI::App& program, RunFlags& flags, Action& action) {
     app.add_flag("--profile", flags.profile, "Also print the time of each phase, and counters");
     app.add_flag("--json", flags.json, "Print one JSON object, with every body");
     app.callback([&] { action = [&] { return run_scene(flags); }; });
+}
+
+void add_import(CLI::App& program, ImportFlags& flags, Action& action) {
+    CLI::App& app =
+        *program.add_subcommand("import", "Turn a level into a scene file and its assets");
+    add_scene(app, "FILE", flags.scene);
+    add_file(app, "-o,--output", flags.output, "The scene file to write. Without it, only report");
+    app.add_flag("--json", flags.json, "Print one JSON object");
+    app.callback([&] { action = [&] { return run_import(flags); }; });
 }
 
 void add_replay(CLI::App& program, ReplayFlags& flags, Action& action) {
@@ -80,7 +89,7 @@ void add_diff(CLI::App& program, DiffFlags& flags, Action& action) {
 void add_check(CLI::App& program, CheckFlags& flags, Action& action) {
     CLI::App& app =
         *program.add_subcommand("check", "Roll a scene back on every tick, and compare");
-    add_file(app, "SCENE", flags.scene, "The scene's JSON file")->required();
+    add_scene(app, "SCENE", flags.scene);
     add_count(app, "--ticks", flags.ticks, Tick{0}, no_limit, "How many ticks to step")->required();
     add_workers(app, flags.workers, "Threads for every other re-run (4)");
     add_count(app, "--seed", flags.seed, std::uint64_t{0}, no_limit,
@@ -122,6 +131,8 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     Action action;
     RunFlags run_flags;
     run_flags.rules = game.rules;
+    ImportFlags import_flags;
+    import_flags.rules = game.rules;
     ReplayFlags replay_flags;
     replay_flags.rules = game.rules;
     DiffFlags diff_flags;
@@ -131,6 +142,7 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     program.add_subcommand("demo", "Play a match over a lossy link, and catch a one-bit desync")
         ->callback([&] { action = run_demo; });
     add_run(program, run_flags, action);
+    add_import(program, import_flags, action);
     add_replay(program, replay_flags, action);
     add_diff(program, diff_flags, action);
     add_check(program, check_flags, action);
@@ -156,6 +168,62 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
 }
 
 }  // namespace
+
+void add_scene(CLI::App& app, const std::string& name, SceneSource& scene) {
+    add_file(app, name, scene.file, "A scene's JSON, or a level: glTF, GLB, OBJ, PNG, RAW or R16")
+        ->required();
+    const auto add = [&](const std::string& flag, const char* type, const std::string& help,
+                         auto set) {
+        const auto read = [&scene, flag, set](const std::string& text) {
+            set(scene.level ? *scene.level : scene.level.emplace(), flag, text);
+        };
+        app.add_option_function<std::string>(flag, read, help)
+            ->type_name(type)
+            ->group("For a level");
+    };
+    const auto add_switch = [&](const std::string& flag, const std::string& help, auto set) {
+        app.add_flag_callback(
+               flag, [&scene, set] { set(scene.level ? *scene.level : scene.level.emplace()); },
+               help)
+            ->group("For a level");
+    };
+    using Text = const std::string&;
+    add("--units", "m|cm|mm|in|ft", "What a length of 1 in it is (m)",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.units = static_cast<LengthUnit>(
+                accepted(flag, read_choice(text, {"m", "cm", "mm", "in", "ft"})));
+        });
+    add("--up", "y|z", "Its axis that points up (y)",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.up = static_cast<UpAxis>(accepted(flag, read_choice(text, {"y", "z"})));
+        });
+    add("--scale", "X", "A further factor on every length (1)",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.scale = accepted(flag, read_number(text));
+        });
+    add_switch("--collide-all", "Meshes collide even where its physics gives them no collider",
+               [](LevelOptions& level) { level.collide_all = true; });
+    add("--spacing", "X", "Between a height map's samples (1)",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.height_map.spacing = accepted(flag, read_number(text));
+        });
+    add("--height", "X", "Of a height map's white above its black (100)",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.height_map.height = accepted(flag, read_number(text));
+        });
+    add("--hole-value", "N", "The sample that makes a hole in a height map",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.height_map.hole_value =
+                static_cast<std::uint32_t>(accepted(flag, read_count(text, 0, 65'535)));
+        });
+    add("--columns", "N", "Of a raw height map that is not square",
+        [](LevelOptions& level, Text flag, Text text) {
+            level.height_map.columns =
+                static_cast<std::uint32_t>(accepted(flag, read_count(text, 2, 1'000'000)));
+        });
+    add_switch("--big-endian", "A raw height map has the high byte first",
+               [](LevelOptions& level) { level.height_map.big_endian = true; });
+}
 
 int run_program(int argc, const char* const* argv, const Program& program) {
     // gRPC would write a line to standard error for every handshake that a stranger fails.

@@ -58,6 +58,9 @@ inline CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string
         ->check([](const std::string& text) { return text.empty() ? "must name a file" : ""; });
 }
 
+/// The argument `name`, and the flags of a level.
+void add_scene(CLI::App& app, const std::string& name, SceneSource& scene);
+
 /// Adds the subcommands that run a server or call one. Their flags live as long as `program`.
 void add_service_commands(CLI::App& program, const Rules* rules, Action& action);
 

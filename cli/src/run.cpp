@@ -14,6 +14,7 @@
 #include "isostep/world.hpp"
 #include "json.hpp"
 #include "profile.hpp"
+#include "scene_source.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
@@ -199,7 +200,7 @@ Status write_files(const World& world, std::optional<RecordingWriter>& recording
 }  // namespace
 
 Exit run_scene(const RunFlags& flags) {
-    const Result<SceneFile> file = SceneFile::read(flags.scene);
+    const Result<SceneFile> file = read_scene(flags.scene);
     if (!file.ok()) {
         return fail(Exit::bad_input, file.status());
     }
@@ -219,7 +220,7 @@ Exit run_scene(const RunFlags& flags) {
     if (!flags.record.empty()) {
         catch_interruption();
         Result<RecordingWriter> created = RecordingWriter::create(
-            flags.record, {std::filesystem::path(flags.scene).stem().string(),
+            flags.record, {std::filesystem::path(flags.scene.file).stem().string(),
                            this_build(execution), encode_scene(file->scene())});
         if (!created.ok()) {
             return fail_call(created.status());

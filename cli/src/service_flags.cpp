@@ -161,9 +161,7 @@ void add_audit(CLI::App& program, Action& action) {
         add_count(app, "NUMBER", flags.number, std::uint64_t{1}, no_limit, "The one to explain")
             ->type_name("");
     CLI::Option* const server = add_server(app, flags.server);
-    app.add_option("--world", flags.world, "Only this world's (all)")
-        ->type_name("ID")
-        ->excludes(number);
+    app.add_option("--world", flags.world, "Only this world's (all)")->type_name("ID");
     add_file(app, "--evidence", flags.evidence, "Write the file that reproduces it")->needs(number);
     app.add_flag("--watch", flags.watch, "Explain each new one, until stopped")->excludes(number);
     add_file(app, "--archive", flags.archive, "Read a server's archive, or one file of it")
@@ -188,8 +186,8 @@ void add_worlds(CLI::App& program, Action& action) {
         return each;
     };
     add("list", WorldsAction::list, "List them (the default)");
-    CLI::App& create = add("create", WorldsAction::create, "Make one from a scene file");
-    add_file(create, "SCENE", flags.file, "The scene's JSON file")->required();
+    CLI::App& create = add("create", WorldsAction::create, "Make one from a scene file or a level");
+    add_scene(create, "SCENE", flags.scene);
     add_choice(create, "--clock", flags.clock, {clock_names.begin(), clock_names.end()},
                "What seals its ticks (manual)");
     create.add_flag("--paused", flags.paused, "Do not start its clock");

@@ -9,6 +9,7 @@
 
 #include "isostep/backend.hpp"
 #include "isostep/frame.hpp"
+#include "isostep/level_options.hpp"
 #include "isostep/server.hpp"
 #include "isostep/settings_file.hpp"
 #include "isostep/tasks.hpp"
@@ -50,8 +51,24 @@ struct DrainFlags {
 };
 Exit run_drain(const DrainFlags& flags);
 
+/// A scene file, or a level and how to read it.
+struct SceneSource {
+    std::string file;
+    /// Absent if no flag gives any.
+    std::optional<LevelOptions> level;
+};
+
+struct ImportFlags {
+    SceneSource scene;
+    /// Empty to write nothing.
+    std::string output;
+    const Rules* rules = nullptr;
+    bool json = false;
+};
+Exit run_import(const ImportFlags& flags);
+
 struct RunFlags {
-    std::string scene;
+    SceneSource scene;
     Tick ticks = 0;
     std::uint32_t workers = 1;
     Simd simd = Simd::automatic;
@@ -88,7 +105,7 @@ struct DiffFlags {
 Exit run_diff(const DiffFlags& flags);
 
 struct CheckFlags {
-    std::string scene;
+    SceneSource scene;
     Tick ticks = 0;
     std::uint32_t workers = 4;
     std::uint64_t seed = 1;
@@ -128,7 +145,8 @@ struct WorldsFlags {
     Remote server;
     WorldsAction action = WorldsAction::list;
     std::string world;
-    /// The scene to read, or the recording to write.
+    SceneSource scene;
+    /// The recording to write.
     std::string file;
     /// In `clock_names`.
     std::size_t clock = 0;

@@ -22,6 +22,16 @@ Result<std::uint64_t> read_count(const std::string& text, std::uint64_t min, std
     return count;
 }
 
+Result<double> read_number(const std::string& text) {
+    double number = 0;
+    const char* const end = text.data() + text.size();
+    if (const auto [stop, error] = std::from_chars(text.data(), end, number);
+        stop != end || error != std::errc{}) {
+        return Status{Code::invalid_argument, "", "must be a number, not " + excerpt(text)};
+    }
+    return number;
+}
+
 Result<std::size_t> read_choice(const std::string& text,
                                 const std::vector<std::string_view>& names) {
     const auto found = std::find(names.begin(), names.end(), text);

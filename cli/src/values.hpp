@@ -11,6 +11,7 @@
 namespace isostep::cli {
 
 Result<std::uint64_t> read_count(const std::string& text, std::uint64_t min, std::uint64_t max);
+Result<double> read_number(const std::string& text);
 /// Returns its place in `names`.
 Result<std::size_t> read_choice(const std::string& text,
                                 const std::vector<std::string_view>& names);

@@ -6,6 +6,7 @@
 #include "isostep/printable.hpp"
 #include "isostep/scene_file.hpp"
 #include "json.hpp"
+#include "scene_source.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
@@ -78,9 +79,13 @@ Exit list(const Backend& backend, bool json) {
 }
 
 Status create(const Backend& backend, const WorldsFlags& flags) {
-    const Result<SceneFile> file = SceneFile::read(flags.file);
+    const Result<SceneFile> file = read_scene(flags.scene);
     if (!file.ok()) {
         return {Code::invalid_argument, file.status().field, file.status().message};
+    }
+    AssetStore assets;
+    for (const Status& warning : file->warnings(assets)) {
+        warn(warning);
     }
     const auto clock = static_cast<Clock>(flags.clock + 1);
     return backend

@@ -1,8 +1,9 @@
-// Reads strict JSON into a protobuf message, knowing the line of every value.
+// Reads strict JSON into a protobuf message or a tree, knowing the line of every value.
 #pragma once
 
 #include <google/protobuf/message.h>
 
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace isostep::formats {
 
 [[nodiscard]] std::optional<TextError> read_json(const std::string& json, const FileLimits& limits,
                                                  google::protobuf::Message& message);
+[[nodiscard]] std::optional<TextError> read_json(const std::string& json, const FileLimits& limits,
+                                                 nlohmann::json& tree);
 
 /// The line of the value at `path` or, if the text lacks it, of the nearest value around it. It
 /// reads the text again, into `scratch`, so that a text without errors costs no table of lines.

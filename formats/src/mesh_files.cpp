@@ -1,10 +1,10 @@
 #include "mesh_files.hpp"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "isostep/obj_file.hpp"
+#include "text_file.hpp"
 
 namespace isostep::formats {
 namespace {
@@ -56,13 +56,7 @@ private:
             return Status{Code::invalid_argument, "",
                           "cannot stand beside vertices, indices or triangle_materials"};
         }
-        if (named.file.find('\0') != std::string::npos) {
-            return Status{Code::invalid_argument, "", "holds a NUL, which no file's name does"};
-        }
-        // A scene that was written on Windows must load everywhere.
-        std::string file = named.file;
-        std::ranges::replace(file, '\\', '/');
-        Result<Mesh> mesh = read_obj(folder_ / file, named.materials, limits_);
+        Result<Mesh> mesh = read_obj(path_from(folder_, named.file), named.materials, limits_);
         if (!mesh.ok()) {
             return Status{mesh.status().code, "", mesh.status().to_string()};
         }

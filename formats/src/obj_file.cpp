@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "isostep/printable.hpp"
+#include "obj_contents.hpp"
 #include "obj_statements.hpp"
 #include "polygon.hpp"
 #include "text_file.hpp"
@@ -19,15 +20,16 @@ namespace isostep {
 namespace formats {
 namespace {
 
-/// Statements that add nothing to collide with: those for drawing and grouping, points, lines and
-/// curves, and the usual extensions. Any other is refused, since a mistyped vertex that was passed
-/// over would shift every index after it.
+/// Statements that add nothing to collide with: those for drawing, the parts of curves, and the
+/// usual extensions. Any other is refused, since a mistyped vertex that was passed over would shift
+/// every index after it.
 constexpr auto passed_over = std::to_array<std::string_view>(
-    {"vt",     "vn",     "g",    "o",          "s",         "mtllib", "l",        "p",
-     "vp",     "vc",     "vw",   "t",          "mg",        "bevel",  "c_interp", "d_interp",
-     "usemap", "maplib", "lod",  "shadow_obj", "trace_obj", "ctech",  "stech",    "cstype",
-     "deg",    "bmat",   "step", "curv",       "curv2",     "parm",   "trim",     "hole",
-     "scrv",   "sp",     "end",  "con"});
+    {"vt",        "vn",    "s",        "mtllib",   "vp",     "vc",     "vw",   "t",
+     "mg",        "bevel", "c_interp", "d_interp", "usemap", "maplib", "lod",  "shadow_obj",
+     "trace_obj", "ctech", "stech",    "cstype",   "deg",    "bmat",   "step", "curv2",
+     "parm",      "trim",  "hole",     "scrv",     "sp",     "end",    "con"});
+
+constexpr std::size_t lines_per_report = 65'536;
 
 /// What is wrong with a statement, if anything.
 using Fault = std::optional<std::string>;
@@ -37,7 +39,8 @@ public:
     ObjReader(std::vector<SurfaceMaterial> materials, const FileLimits& limits)
         : mesh_{.materials = std::move(materials)}, limits_(limits) {}
 
-    std::optional<TextError> read(std::string_view text) {
+    std::optional<TextError> read(std::string_view text,
+                                  const std::function<void(double)>& report) {
         if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
             return TextError{line_at(text, nul), "", "holds a NUL byte, so it is not OBJ text"};
         }
@@ -46,6 +49,10 @@ public:
             if (Fault fault = take(*statement)) {
                 return TextError{statement->line, "", std::move(*fault)};
             }
+            if (report && statement->line % lines_per_report == 0) {
+                report(static_cast<double>(statement->keyword.data() - text.data()) /
+                       static_cast<double>(text.size()));
+            }
         }
         if (faces_.empty()) {
             return TextError{.message = "has no faces, so nothing would collide with it"};
@@ -53,7 +60,9 @@ public:
         return cut_faces();
     }
 
-    Mesh take_mesh() { return std::move(mesh_); }
+    ObjContents take() {
+        return {std::move(mesh_), std::move(objects_), std::move(groups_), line_count_};
+    }
 
 private:
     struct Face {
@@ -74,6 +83,11 @@ private:
         }
         if (keyword == "usemtl") {
             choose_material(statement.rest);
+        } else if (keyword == "o" || keyword == "g") {
+            (keyword == "o" ? objects_ : groups_)
+                .push_back({triangle_count_, std::string(trimmed(statement.rest))});
+        } else if (keyword == "p" || keyword == "l" || keyword == "curv") {
+            ++line_count_;
         } else if (keyword == "surf") {
             return "has a free-form surface; export it as polygons";
         } else if (std::ranges::find(passed_over, keyword) == passed_over.end()) {
@@ -194,22 +208,31 @@ private:
     std::vector<std::uint32_t> corners_;
     std::size_t triangle_count_ = 0;
     std::uint32_t material_ = 0;
+    std::vector<ObjStretch> objects_;
+    std::vector<ObjStretch> groups_;
+    std::size_t line_count_ = 0;
 };
 
 }  // namespace
+
+Result<ObjContents> read_obj_contents(const std::string& name, std::string bytes,
+                                      std::vector<SurfaceMaterial> materials,
+                                      const FileLimits& limits,
+                                      const std::function<void(double)>& report) {
+    ObjReader reader(std::move(materials), limits);
+    std::optional<TextError> error = decode_text(bytes);
+    error = error ? error : reader.read(bytes, report);
+    if (error) {
+        return status_of(name, *error);
+    }
+    return reader.take();
+}
+
 }  // namespace formats
 
 Result<Mesh> read_obj(const std::filesystem::path& path, std::vector<SurfaceMaterial> materials,
                       const FileLimits& limits) {
-    // Opening a pipe or a terminal would wait for ever.
-    std::error_code unknown;
-    const std::filesystem::file_status status = std::filesystem::status(path, unknown);
-    if (exists(status) && !is_regular_file(status)) {
-        return Status{Code::invalid_argument, printable(path.string()),
-                      is_directory(status) ? "is a folder, not an OBJ file"
-                                           : "is a device, a pipe or a socket, not an OBJ file"};
-    }
-    Result<std::string> bytes = formats::read_bytes(path, limits.max_bytes);
+    Result<std::string> bytes = formats::read_named_file(path, limits.max_bytes);
     if (!bytes.ok()) {
         return bytes.status();
     }
@@ -221,15 +244,9 @@ Result<Mesh> parse_obj(const std::string& name, std::string bytes,
     if (Status status = formats::check_size(name, bytes.size(), limits.max_bytes); !status.ok()) {
         return status;
     }
-    formats::ObjReader reader(std::move(materials), limits);
-    std::optional<formats::TextError> error = formats::decode_text(bytes);
-    if (!error) {
-        error = reader.read(bytes);
-    }
-    if (error) {
-        return formats::status_of(name, *error);
-    }
-    return reader.take_mesh();
+    Result<formats::ObjContents> contents =
+        formats::read_obj_contents(name, std::move(bytes), std::move(materials), limits);
+    return contents.ok() ? Result(std::move(contents->mesh)) : contents.status();
 }
 
 }  // namespace isostep

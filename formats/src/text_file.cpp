@@ -78,22 +78,26 @@ void replace_lone_carriage_returns(std::string& text) {
 
 }  // namespace
 
-Status check_size(const std::string& name, std::uintmax_t size_bytes, std::size_t max_bytes) {
+Status check_size(const std::string& name, std::uintmax_t size_bytes, std::size_t max_bytes,
+                  const char* limit) {
     if (size_bytes > max_bytes) {
         return {Code::invalid_argument, printable(name),
-                fmt::format("is larger than max_bytes, {}", max_bytes)};
+                fmt::format("is larger than {}, {}", limit, max_bytes)};
     }
     return {};
 }
 
-Result<std::string> read_bytes(const std::filesystem::path& path, std::size_t max_bytes) {
+Result<std::string> read_bytes(const std::filesystem::path& path, std::size_t max_bytes,
+                               const char* limit) {
     std::error_code no_size;
     const std::uintmax_t size = std::filesystem::file_size(path, no_size);
-    if (Status status = check_size(path.string(), no_size ? 0 : size, max_bytes); !status.ok()) {
+    if (Status status = check_size(path.string(), no_size ? 0 : size, max_bytes, limit);
+        !status.ok()) {
         return status;
     }
     std::ifstream file(path, std::ios::binary);
     std::string bytes;
+    bytes.reserve(no_size ? 0 : size);
     std::array<char, 65'536> block{};
     while (file && bytes.size() <= max_bytes) {
         file.read(block.data(), block.size());
@@ -106,6 +110,26 @@ Result<std::string> read_bytes(const std::filesystem::path& path, std::size_t ma
                       "cannot be read: " + std::generic_category().message(cause)};
     }
     return bytes;
+}
+
+Result<std::string> read_named_file(const std::filesystem::path& path, std::size_t max_bytes,
+                                    const char* limit) {
+    if (path.native().find('\0') != std::string::npos) {
+        return Status{Code::invalid_argument, "", "holds a NUL, which no file's name does"};
+    }
+    std::error_code unknown;
+    const std::filesystem::file_status status = std::filesystem::status(path, unknown);
+    if (exists(status) && !is_regular_file(status)) {
+        return Status{Code::invalid_argument, printable(path.string()),
+                      is_directory(status) ? "is a folder, not a file"
+                                           : "is a device, a pipe or a socket, not a file"};
+    }
+    return read_bytes(path, max_bytes, limit);
+}
+
+std::filesystem::path path_from(const std::filesystem::path& folder, std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    return folder / name;
 }
 
 std::optional<TextError> decode_text(std::string& text) {

@@ -21,8 +21,9 @@ endif()
 target_compile_options(fused_bot PRIVATE -O2 -ffp-contract=fast)
 
 isostep_add_test(cli
-  SOURCES audit_test.cpp grpcurl_test.cpp lockstep_test.cpp process.cpp program_test.cpp
-  LIBRARIES isostep::client isostep::formats nlohmann_json::nlohmann_json)
+  SOURCES audit_test.cpp grpcurl_test.cpp import_test.cpp lockstep_test.cpp process.cpp program_test.cpp
+  LIBRARIES isostep::bench isostep::client isostep::formats isostep::service
+            nlohmann_json::nlohmann_json)
 add_dependencies(cli_test isostep bot earlier_bot fused_bot drop_ball join_match)
 target_compile_definitions(cli_test PRIVATE
   ISOSTEP_PROGRAM="$<TARGET_FILE:isostep>"
@@ -31,4 +32,5 @@ target_compile_definitions(cli_test PRIVATE
   ISOSTEP_FUSED_BOT="$<TARGET_FILE:fused_bot>"
   ISOSTEP_DROP_BALL="$<TARGET_FILE:drop_ball>"
   ISOSTEP_JOIN_MATCH="$<TARGET_FILE:join_match>"
+  ISOSTEP_LEVELS="${PROJECT_SOURCE_DIR}/examples/levels"
   ISOSTEP_SCENES="${PROJECT_SOURCE_DIR}/examples/scenes")

@@ -1,3 +1,21 @@
+find_package(draco CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+
+add_library(level_files STATIC level_files.cpp)
+isostep_configure_target(level_files)
+target_include_directories(level_files PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(level_files
+  PUBLIC isostep::formats nlohmann_json::nlohmann_json
+  PRIVATE draco::draco meshoptimizer::meshoptimizer PNG::PNG)
+
+isostep_add_test(levels
+  SOURCES gltf_geometry_test.cpp gltf_joints_test.cpp gltf_physics_test.cpp height_map_test.cpp
+          included_levels_test.cpp
+  LIBRARIES level_files isostep::proto)
+target_compile_definitions(levels_test PRIVATE ISOSTEP_LEVELS="${PROJECT_SOURCE_DIR}/examples/levels")
+
 isostep_add_test(formats
   SOURCES
     bad_scene_test.cpp

@@ -143,10 +143,10 @@ TEST(ObjFile, AMissingFileAFolderAPipeAndAHugeFileSaySo) {
     const std::string name = folder.path().string();
     EXPECT_EQ(read_obj(name + "/none.obj").status().to_string(),
               name + "/none.obj: cannot be read: No such file or directory");
-    EXPECT_EQ(read_obj(name).status().to_string(), name + ": is a folder, not an OBJ file");
+    EXPECT_EQ(read_obj(name).status().to_string(), name + ": is a folder, not a file");
     ASSERT_EQ(mkfifo((name + "/pipe").c_str(), 0600), 0);
     EXPECT_EQ(read_obj(name + "/pipe").status().message,
-              "is a device, a pipe or a socket, not an OBJ file");
+              "is a device, a pipe or a socket, not a file");
     const std::string huge = folder.write("huge.obj", square);
     std::filesystem::resize_file(huge, FileLimits{}.max_bytes + 1);
     EXPECT_EQ(read_obj(huge).status().message, "is larger than max_bytes, 268435456");

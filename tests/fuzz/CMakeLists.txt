@@ -14,10 +14,11 @@ target_link_libraries(fuzz_targets
   PUBLIC isostep::engine
   PRIVATE isostep_engine_private isostep::recording isostep::room GTest::gmock)
 if(ISOSTEP_BUILD_SERVICE)
-  target_sources(fuzz_targets PRIVATE scene_file_target.cpp)
-  target_link_libraries(fuzz_targets PRIVATE isostep::formats)
+  target_sources(fuzz_targets PRIVATE level_target.cpp scene_file_target.cpp)
+  target_link_libraries(fuzz_targets PRIVATE isostep::formats level_files)
   target_compile_definitions(fuzz_targets PRIVATE
-    ISOSTEP_HAS_SCENE_FILES ISOSTEP_EXAMPLE_SCENES="${PROJECT_SOURCE_DIR}/examples/scenes")
+    ISOSTEP_HAS_SCENE_FILES ISOSTEP_EXAMPLE_SCENES="${PROJECT_SOURCE_DIR}/examples/scenes"
+    ISOSTEP_EXAMPLE_LEVELS="${PROJECT_SOURCE_DIR}/examples/levels")
 endif()
 
 isostep_add_test(fuzz SOURCES replay_test.cpp LIBRARIES fuzz_targets)

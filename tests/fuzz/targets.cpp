@@ -7,7 +7,7 @@ const std::vector<Target>& targets() {
         asset_target(),      frame_target(), packet_target(),
         recording_target(),  scene_target(), snapshot_target(),
 #ifdef ISOSTEP_HAS_SCENE_FILES
-        scene_file_target(),
+        scene_file_target(), level_target(),
 #endif
     };
     return all;

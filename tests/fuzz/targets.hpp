@@ -22,6 +22,7 @@ const std::vector<Target>& targets();
 
 Target asset_target();
 Target frame_target();
+Target level_target();
 Target packet_target();
 Target recording_target();
 Target scene_target();

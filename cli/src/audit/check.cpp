@@ -3,12 +3,13 @@
 
 #include "audit/report_text.hpp"
 #include "isostep/scene_file.hpp"
+#include "scene_source.hpp"
 #include "subcommands.hpp"
 
 namespace isostep::cli {
 
 Exit run_check(const CheckFlags& flags) {
-    const Result<SceneFile> file = SceneFile::read(flags.scene);
+    const Result<SceneFile> file = read_scene(flags.scene);
     if (!file.ok()) {
         return fail(Exit::bad_input, file.status());
     }

@@ -16,6 +16,16 @@ struct FileLimits {
     std::size_t max_mesh_triangles = limits::max_mesh_triangles;
     /// Cutting a concave face into triangles takes time as the square of its corners.
     std::size_t max_face_corners = 16'384;
+
+    /// Of a level's file with its buffers, unpacked.
+    std::size_t max_level_bytes = std::size_t{2} << 30U;
+    // These three are of all the levels of a scene. Instances of a mesh count once.
+    std::size_t max_level_triangles = 32'000'000;
+    /// That are read or made. Three indices count as one.
+    std::size_t max_level_vertices = 256'000'000;
+    /// Bodies, shapes and joints.
+    std::size_t max_level_parts = 2'000'000;
+    std::size_t max_height_map_side = 8193;
 };
 
 }  // namespace isostep
