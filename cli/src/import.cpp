@@ -141,11 +141,11 @@ Exit run_import(const ImportFlags& flags) {
     const Scene& scene = file->scene();
     AssetStore assets;
     for (std::size_t done = 0; done < scene.assets.size(); ++done) {
+        progress("cooking", static_cast<double>(done) / static_cast<double>(scene.assets.size()));
         // `World::create` names the place of a failure.
         static_cast<void>(assets.add(scene.assets[done]));
-        progress("cooking",
-                 static_cast<double>(done + 1) / static_cast<double>(scene.assets.size()));
     }
+    progress("cooking", 1);
     if (const Status status =
             World::create(scene, {.assets = &assets, .rules = flags.rules}).status();
         !status.ok()) {

@@ -7,10 +7,11 @@ namespace isostep::cli {
 void ProgressLines::operator()(std::string_view work, double share) {
     using namespace std::chrono_literals;
     const auto now = std::chrono::steady_clock::now();
-    if (now - last_ >= (has_spoken_ ? 500ms : 200ms) || (has_spoken_ && share == 1)) {
+    if (now - last_ >= (has_spoken_ ? 500ms : 200ms) ||
+        (has_spoken_ && (share == 0 || share == 1))) {
         fmt::print(stderr, "{}: {:.0f}%\n", work, 100 * share);
         last_ = now;
-        has_spoken_ = share < 1;
+        has_spoken_ = true;
     }
 }
 

@@ -15,12 +15,12 @@ Status ClientGroup::join(const std::string& address, SessionOptions options,
     Result<Client> client =
         Client::join(address, std::move(options), connection,
                      {.poller = poller_, .index = clients_.size(), .is_shared = true});
-    if (client.ok()) {
-        clients_.push_back(*std::move(client));
-    } else {
+    if (!client.ok()) {
         poller_->due.pop_back();
+        return client.status();
     }
-    return client.status();
+    clients_.push_back(*std::move(client));
+    return {};
 }
 
 const std::vector<std::size_t>& ClientGroup::wait(std::chrono::milliseconds timeout) {

@@ -70,7 +70,7 @@ DatagramSocket::~DatagramSocket() {
     if (parts_) {
         error_code ignored;
         parts_->slot = nullptr;
-        parts_->socket.close(ignored);
+        ignored = parts_->socket.close(ignored);
     }
 }
 

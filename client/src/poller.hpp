@@ -12,7 +12,7 @@ namespace grpc {
 class CompletionQueue;
 }
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming): Asio's name.
 }
 
 namespace isostep {

@@ -1,8 +1,8 @@
 // The least role for each call. A call that is not listed here is not served.
 #include "guard.hpp"
 
-#include <strings.h>
-
+#include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "isostep/v1/audit_service.grpc.pb.h"
@@ -141,8 +141,9 @@ std::string_view header(const Headers& headers, const char* name) {
 std::string token_in(const Headers& headers) {
     constexpr std::string_view scheme = "bearer ";
     const std::string_view value = header(headers, "authorization");
-    const bool is_bearer = value.size() > scheme.size() &&
-                           strncasecmp(value.data(), scheme.data(), scheme.size()) == 0;
+    const bool is_bearer =
+        std::ranges::equal(value.substr(0, scheme.size()), scheme, {},
+                           [](unsigned char letter) { return std::tolower(letter); });
     return is_bearer ? std::string(value.substr(scheme.size())) : "";
 }
 

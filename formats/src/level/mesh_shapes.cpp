@@ -48,9 +48,9 @@ std::vector<Vec3> thickened(const std::vector<Vec3>& points) {
 }
 
 std::vector<Vec3> points_of(const Mesh& mesh) {
-    std::vector<Vec3> points;
-    for (std::size_t i = 0; i < mesh.vertices.size() / 3; ++i) {
-        points.push_back(narrowed(vertex_of(mesh, i)));
+    std::vector<Vec3> points(mesh.vertices.size() / 3);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        points[i] = narrowed(vertex_of(mesh, i));
     }
     return points;
 }

@@ -113,9 +113,9 @@ Samples read_png(std::string_view bytes, std::size_t max_side) {
     });
     const std::size_t row_bytes = samples.columns * channels * depth_bytes;
     std::vector<png_byte> pixels(row_bytes * samples.rows);
-    std::vector<png_bytep> rows;
+    std::vector<png_bytep> rows(samples.rows);
     for (std::size_t row = 0; row < samples.rows; ++row) {
-        rows.push_back(&pixels[row * row_bytes]);
+        rows[row] = &pixels[row * row_bytes];
     }
     reader.call([&](png_structp png, png_infop /*info*/) {
         png_read_image(png, rows.data());

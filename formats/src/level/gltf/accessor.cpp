@@ -101,7 +101,7 @@ Accessor::Accessor(Document& document, const Value& index, std::size_t width)
       json_(index.item_of(document.root()["accessors"])),
       width_(width),
       size_(json_["count"].count()) {
-    static_cast<void>(json_["type"].choice({width == 1 ? "SCALAR" : width == 3 ? "VEC3" : "VEC4"}));
+    static_cast<void>(json_["type"].choice({width == 1 ? "SCALAR" : fmt::format("VEC{}", width)}));
     if (json_["bufferView"]) {
         static_cast<void>(
             Elements(document, json_, component_of(json_["componentType"]), width, size_));

@@ -21,7 +21,8 @@ RoundBody round_body_of(const Value& form, Dialect dialect, bool is_capsule) {
                 std::max(form["height"].number(2, length) - (is_capsule ? 2 * radius : 0), 0.0)};
     }
     const double radius = dialect == Dialect::khr ? 0.25 : 0.5;
-    const double height = dialect == Dialect::khr ? 0.5 : is_capsule ? 1 : 2;
+    const double omi_height = is_capsule ? 1 : 2;
+    const double height = dialect == Dialect::khr ? 0.5 : omi_height;
     return {form["radiusBottom"].number(radius, length), form["radiusTop"].number(radius, length),
             form["height"].number(height, length)};
 }

@@ -19,7 +19,7 @@ std::size_t twist_axis(const std::array<JointAxis, 3>& axes) {
     const auto locked = std::ranges::count_if(axes, is_locked);
     std::size_t best = 2;
     for (std::size_t index = 0; index < 2; ++index) {
-        const bool is_shaft = locked == 1 && std::max(range(0), std::max(range(1), range(2))) < 7;
+        const bool is_shaft = locked == 1 && std::max({range(0), range(1), range(2)}) < 7;
         const bool is_driven = axes.at(index).motor || axes.at(index).spring;
         const bool is_better =
             is_shaft ? range(index) < range(best)

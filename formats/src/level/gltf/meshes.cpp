@@ -134,9 +134,8 @@ const Mesh& Meshes::below(const Value& node_index) {
     std::map<std::size_t, Matrix> transforms;
     for (const std::size_t index : nodes_.subtree(entry->first)) {
         const Node& node = nodes_.all[index];
-        transforms[index] = index != entry->first ? transforms.at(*node.parent) * node.local
-                            : node.world          ? Matrix(1)
-                                                  : node.local;
+        const Matrix& own = index == entry->first && node.world ? Matrix(1) : node.local;
+        transforms[index] = index == entry->first ? own : transforms.at(*node.parent) * own;
         Mesh part = node.json["mesh"] ? at(node.json["mesh"]) : Mesh{};
         document_.builder().count_vertices(1 + (part.vertices.size() + part.indices.size()) / 3);
         move_vertices(part, transforms[index]);

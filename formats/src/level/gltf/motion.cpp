@@ -98,7 +98,10 @@ BodyType type_of(const NodePhysics& physics) {
     }
     const std::size_t type = motion["type"].choice({"static", "trigger", "kinematic", "character",
                                                     "animatable", "dynamic", "rigid", "vehicle"});
-    return type < 2 ? BodyType::static_body : type < 5 ? BodyType::kinematic : BodyType::dynamic;
+    if (type < 2) {
+        return BodyType::static_body;
+    }
+    return type < 5 ? BodyType::kinematic : BodyType::dynamic;
 }
 
 void apply_motion(LevelBuilder& builder, const Node& node, const NodePhysics& physics,

@@ -12,6 +12,16 @@
 #include "level/refusal.hpp"
 
 namespace isostep::formats::gltf {
+namespace {
+
+std::string describe(const nlohmann::json& json) {
+    if (json.is_structured()) {
+        return json.is_array() ? "a list" : "an object";
+    }
+    return json.is_string() ? excerpt(json.get<std::string>()) : json.dump();
+}
+
+}  // namespace
 
 Value::Value(const nlohmann::json* json, std::string place)
     : json_(json != nullptr && !json->is_null() ? json : nullptr), place_(std::move(place)) {}
@@ -23,11 +33,7 @@ void Value::require(bool holds, const char* wanted) const {
         refuse("is required");
     }
     if (!holds) {
-        refuse(fmt::format("must be {}, not {}", wanted,
-                           json_->is_array()    ? "a list"
-                           : json_->is_object() ? "an object"
-                           : json_->is_string() ? excerpt(json_->get<std::string>())
-                                                : json_->dump()));
+        refuse(fmt::format("must be {}, not {}", wanted, describe(*json_)));
     }
 }
 
@@ -55,6 +61,7 @@ Value Value::at(std::size_t index) const {
 
 std::vector<Value> Value::items() const {
     std::vector<Value> all;
+    all.reserve(size());
     for (std::size_t index = 0; index < size(); ++index) {
         all.push_back(at(index));
     }
