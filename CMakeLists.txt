@@ -18,6 +18,7 @@ add_subdirectory(bench)
 add_subdirectory(protocol)
 add_subdirectory(audit)
 add_subdirectory(client/session)
+add_subdirectory(client/web/module)
 
 # These add SQLite, Zstandard, threads, Asio and libsodium. None needs gRPC.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: proto
+  - path: client/web/proto
 lint:
   use:
     - STANDARD

@@ -9,3 +9,4 @@ isostep_add_library(audit
   src/witness.cpp)
 target_include_directories(isostep_audit PUBLIC include)
 target_link_libraries(isostep_audit PUBLIC isostep::engine isostep::protocol)
+isostep_optimize_for_web(isostep_audit -Oz .)

@@ -15,7 +15,9 @@ isostep_add_library(cli
   src/command_line.cpp
   src/demo/demo.cpp
   src/demo/match.cpp
+  src/demo/playground.cpp
   src/demo/screen.cpp
+  src/demo/yard.cpp
   src/import.cpp
   src/interruption.cpp
   src/json.cpp
@@ -31,6 +33,8 @@ isostep_add_library(cli
   src/serve_sources.cpp
   src/service_flags.cpp
   src/values.cpp
+  src/view.cpp
+  src/viewing.cpp
   src/worlds.cpp)
 target_include_directories(isostep_cli PUBLIC include PRIVATE src)
 target_link_libraries(isostep_cli PRIVATE

@@ -1,3 +1,14 @@
+# isostep_add_module(TARGET NAME name RULES_SOURCE file) links name.wasm, for the TypeScript package.
+# The file defines `isostep::web::module_rules`.
+function(isostep_add_module target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;RULES_SOURCE" "")
+  add_executable(${target} ${arg_RULES_SOURCE})
+  isostep_keep_contract(${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME} SUFFIX .wasm)
+  target_link_libraries(${target} PRIVATE isostep_module_objects)
+  target_link_options(${target} PRIVATE --no-entry -Oz -sSTANDALONE_WASM=1)
+endfunction()
+
 # isostep_add_game(NAME SOURCES file... HEADER file RULES class) builds a game's rules.
 #
 # NAME_rules is a static library of the sources, compiled with the flags that determinism needs. Its

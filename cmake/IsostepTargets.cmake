@@ -56,6 +56,17 @@ function(isostep_precompile target group)
   endif()
 endfunction()
 
+# isostep_optimize_for_web(TARGET FLAG REGEX): a page must download its code, so WebAssembly is built
+# for size. The sources whose paths match get this flag instead.
+function(isostep_optimize_for_web target flag pattern)
+  if(EMSCRIPTEN)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX ${pattern})
+    set_source_files_properties(${sources} PROPERTIES
+      COMPILE_OPTIONS ${flag} SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
+
 # isostep_add_library(NAME SOURCE...) makes the static library isostep_NAME, alias isostep::NAME.
 function(isostep_add_library name)
   add_library(isostep_${name} STATIC ${ARGN})

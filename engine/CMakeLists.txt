@@ -54,6 +54,7 @@ isostep_add_library(engine
   src/controllers/tyres.cpp
   src/controllers/vehicle.cpp
   src/controllers/wheels.cpp
+  src/drawing.cpp
   src/dynamics/bounds.cpp
   src/dynamics/contact_graph.cpp
   src/dynamics/driven.cpp
@@ -131,6 +132,12 @@ set_source_files_properties(src/build.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
 # XXH3 is twice as fast with its loops unrolled for each record's size.
 set_source_files_properties(src/state/digest.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+
+# What a step never runs, and where it spends its time.
+isostep_optimize_for_web(isostep_engine -Oz
+  "^src/(assets|codec|commands|drawing|inventory|script|snapshot|state/field_check|testing|trace)")
+isostep_optimize_for_web(isostep_engine -O2
+  "/(four|group_solver|lookahead|narrow_phase|broad_phase|packed_tree|contact_points|boxes|digest).cpp")
 
 # The solver's widest kernels, which are chosen at run time if the processor has them.
 if(NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -8,6 +8,7 @@ isostep_add_library(protocol
   src/selections.cpp)
 target_include_directories(isostep_protocol PUBLIC include)
 target_link_libraries(isostep_protocol PUBLIC isostep::engine)
+isostep_optimize_for_web(isostep_protocol -Oz .)
 
 # What wraps them on their way: compression and the sealing of datagrams.
 if(NOT CMAKE_CROSSCOMPILING)

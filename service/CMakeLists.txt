@@ -1,4 +1,4 @@
-# isostep::service is the server: the gRPC adapters over the host.
+# isostep::service is the server: the gRPC adapters over the host, and the web port.
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(Protobuf CONFIG QUIET)
@@ -23,9 +23,13 @@ target_compile_features(isostep_health PUBLIC cxx_std_20)
 target_include_directories(isostep_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(isostep_health PUBLIC protobuf::libprotobuf)
 
+include(IsostepWeb)
+isostep_embed_inspector(isostep_pages)
+
 isostep_add_library(service
   grpc/asset_calls.cpp
   grpc/audit_service.cpp
+  grpc/clip_calls.cpp
   grpc/credentials.cpp
   grpc/desync_calls.cpp
   grpc/guard.cpp
@@ -41,14 +45,21 @@ isostep_add_library(service
   grpc/world_service.cpp
   grpc/world_streams.cpp
   operations/agones.cpp
-  operations/http.cpp
+  operations/http_call.cpp
   operations/lifecycle.cpp
   operations/listen_address.cpp
   operations/log.cpp
-  operations/monitoring.cpp)
+  operations/monitoring.cpp
+  web/exchange.cpp
+  web/relay.cpp
+  web/site.cpp
+  web/socket_call.cpp
+  web/visitors.cpp
+  web/web_port.cpp
+  web/web_stream.cpp)
 target_include_directories(isostep_service PUBLIC include PRIVATE .)
 target_link_libraries(isostep_service
   PUBLIC isostep::room
   PRIVATE isostep::access isostep::envelope isostep::formats isostep::host isostep::proto_grpc
-          isostep_health gRPC::grpc++_reflection Boost::headers nlohmann_json::nlohmann_json
+          isostep_health isostep_pages gRPC::grpc++_reflection Boost::headers nlohmann_json::nlohmann_json
           OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog)

@@ -36,6 +36,29 @@ void add_simd(CLI::App& app, Simd& simd) {
         ->type_name("auto|scalar|sse2|avx2|neon");
 }
 
+CLI::Option* add_http(CLI::App& app, std::string& http) {
+    return app.add_option("--http", http, "Where to serve the page (a free port of 127.0.0.1)")
+        ->type_name("HOST:PORT");
+}
+
+void add_demo(CLI::App& program, DemoFlags& flags, Action& action) {
+    CLI::App& app = *program.add_subcommand(
+        "demo", "Play a match over a lossy link, and catch a one-bit desync");
+    CLI::Option* const play =
+        app.add_flag("--play", flags.play, "Keep a match running, to join it from a browser");
+    add_http(app, flags.http)->needs(play);
+    app.callback([&] { action = [&] { return flags.play ? run_playground(flags) : run_demo(); }; });
+}
+
+void add_view(CLI::App& program, ViewFlags& flags, Action& action) {
+    CLI::App& app =
+        *program.add_subcommand("view", "Show a recording, a scene or a level in a browser");
+    add_scene(app, "FILE", flags.file);
+    app.get_option("FILE")->description("A recording, a desync's evidence, a scene or a level");
+    add_http(app, flags.http);
+    app.callback([&] { action = [&] { return run_view(flags); }; });
+}
+
 void add_run(CLI::App& program, RunFlags& flags, Action& action) {
     CLI::App& app = *program.add_subcommand("run", "Step a scene or a level and print its state");
     add_scene(app, "SCENE", flags.scene);
@@ -139,8 +162,11 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     CheckFlags check_flags;
     check_flags.rules = game.rules;
     BenchFlags bench_flags;
-    program.add_subcommand("demo", "Play a match over a lossy link, and catch a one-bit desync")
-        ->callback([&] { action = run_demo; });
+    DemoFlags demo_flags;
+    ViewFlags view_flags;
+    view_flags.rules = game.rules;
+    add_demo(program, demo_flags, action);
+    add_view(program, view_flags, action);
     add_run(program, run_flags, action);
     add_import(program, import_flags, action);
     add_replay(program, replay_flags, action);

@@ -23,10 +23,10 @@ struct Inventory {
     std::size_t triangles = 0;
     std::size_t dropped_triangles = 0;
     // Around the box of each shape that is an asset or a plain form.
-    Corner lower{far, far, far};
-    Corner upper{-far, -far, -far};
+    Corner lower{huge, huge, huge};
+    Corner upper{-huge, -huge, -huge};
 
-    static constexpr double far = std::numeric_limits<double>::max();
+    static constexpr double huge = std::numeric_limits<double>::max();
 
     void add(const BodyDef& body, const ShapeDef& shape, const AssetStore& assets);
     void add_box(const BodyDef& body, const ShapeDef& shape, const Vec3& low, const Vec3& high);

@@ -35,6 +35,9 @@ Exit serve(ServerOptions& options) {
     if (!options.http.empty()) {
         fmt::print("http on {}\n", server->http_address());
     }
+    if (!options.metrics.empty()) {
+        fmt::print("metrics on {}\n", server->metrics_address());
+    }
     flush_output();
     server->wait();
     return server->outcome().ok() ? Exit::success : fail(Exit::failure, server->outcome());

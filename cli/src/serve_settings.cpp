@@ -4,7 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
+#include <sstream>
 
 #include "json.hpp"
 #include "values.hpp"
@@ -33,6 +35,21 @@ Setting text(const char* name, std::string& place, const char* value_name, const
             help,
             set_by(place, [](const std::string& given) { return Result(given); }),
             [&place] { return to_json(place); }};
+}
+
+/// One text, in which commas part the words.
+Setting words(const char* name, Texts& place, const char* value_name, const char* help) {
+    const auto split = [](std::string given) {
+        std::ranges::replace(given, ',', ' ');
+        std::istringstream stream(given);
+        return Result(Texts(std::istream_iterator<std::string>(stream), {}));
+    };
+    return {name,
+            SettingKind::text,
+            value_name,
+            help,
+            set_by(place, split),
+            [&place] { return to_json(fmt::format("{}", fmt::join(place, ","))); }};
 }
 
 template <class T>
@@ -173,7 +190,13 @@ std::vector<Setting> settings_of(ServerOptions& options) {
              "For gRPC (127.0.0.1:50051). Port 0 takes a free one"),
         flag("udp", options.udp, "Offer clients UDP (yes)"),
         count("udp_port", options.udp_port, "For inputs and frames (the number in --listen)"),
-        text("http", options.http, "HOST:PORT", "For /healthz, /readyz and /metrics (none)"),
+        text("http", options.http, "HOST:PORT",
+             "For the inspector, WebSockets, probes and metrics (none)"),
+        words("http_origins", options.http_origins, "ORIGIN,...",
+              "Whose pages may connect, beside its own"),
+        words("http_hosts", options.http_hosts, "NAME,...",
+              "That it answers to, beside localhost and its addresses"),
+        text("metrics", options.metrics, "HOST:PORT", "A port for the metrics alone (--http)"),
         text("advertise", options.advertise, "HOST:PORT", "Where players reach it"),
         count("advertise_udp_port", options.advertise_udp_port,
               "Where their datagrams do (--udp-port)"),

@@ -186,6 +186,19 @@ struct LoadFlags {
 };
 Exit run_load(const LoadFlags& flags);
 
+struct ViewFlags {
+    /// It may be a recording too.
+    SceneSource file;
+    std::string http;
+    const Rules* rules = nullptr;
+};
+Exit run_view(const ViewFlags& flags);
+
+struct DemoFlags {
+    bool play = false;
+    std::string http;
+};
 Exit run_demo();
+Exit run_playground(const DemoFlags& flags);
 
 }  // namespace isostep::cli

@@ -16,3 +16,4 @@ isostep_add_library(session
   src/thin_world.cpp)
 target_include_directories(isostep_session PUBLIC include)
 target_link_libraries(isostep_session PUBLIC isostep::audit)
+isostep_optimize_for_web(isostep_session -Oz .)

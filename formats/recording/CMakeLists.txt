@@ -3,6 +3,7 @@
 find_package(SQLite3 3.36 REQUIRED)
 
 isostep_add_library(recording
+  src/clip.cpp
   src/data_folder.cpp
   src/data_reader.cpp
   src/data_retention.cpp

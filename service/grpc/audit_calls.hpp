@@ -9,6 +9,7 @@
 
 #include "isostep/host/host.hpp"
 #include "isostep/v1/audit_service.pb.h"
+#include "shelf.hpp"
 
 namespace isostep::service {
 
@@ -26,13 +27,22 @@ grpc::ServerUnaryReactor* start_call(Host& host, const v1::DiffSnapshotRequest& 
                                      v1::DiffSnapshotResponse& response);
 
 // desync_calls.cpp
+void convert(const DesyncReport& report, v1::Desync& out);
 Status list_desyncs(Host& host, const v1::ListDesyncsRequest& request,
                     v1::ListDesyncsResponse& response);
 Status get_desync(Host& host, const v1::GetDesyncRequest& request, v1::GetDesyncResponse& response);
 grpc::ServerWriteReactor<v1::WatchDesyncsResponse>* start_watch(
     Host& host, grpc::CallbackServerContext* context, const v1::WatchDesyncsRequest& request);
 
+// clip_calls.cpp
+void list_recordings(const Shelf& shelf, v1::ListRecordingsResponse& response);
+grpc::ServerWriteReactor<v1::ReadClipResponse>* start_read(Host& host, Shelf& shelf,
+                                                           grpc::CallbackServerContext* context,
+                                                           const v1::ReadClipRequest& request);
+
 // recording_stream.cpp
+/// The bytes of the file, from memory or from the data folder.
+Result<std::string> find_evidence(Host& host, std::uint64_t number);
 grpc::ServerWriteReactor<v1::DownloadRecordingResponse>* start_download(
     Host& host, grpc::CallbackServerContext* context, const v1::DownloadRecordingRequest& request);
 

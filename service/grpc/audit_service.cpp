@@ -125,7 +125,7 @@ Status answer(const AuditLog& audit, const v1::CheckHashesRequest& request,
 
 class AuditService final : public v1::AuditService::CallbackService {
 public:
-    explicit AuditService(Host& host) : host_(host) {}
+    AuditService(Host& host, Shelf& shelf) : host_(host), shelf_(shelf) {}
 
     Call* GetHash(Context* context, const v1::GetHashRequest* request,
                   v1::GetHashResponse* response) override {
@@ -176,6 +176,19 @@ public:
         return start_download(host_, context, *request);
     }
 
+    grpc::ServerWriteReactor<v1::ReadClipResponse>* ReadClip(
+        Context* context, const v1::ReadClipRequest* request) override {
+        return start_read(host_, shelf_, context, *request);
+    }
+
+    Call* ListRecordings(Context* context, const v1::ListRecordingsRequest* /*request*/,
+                         v1::ListRecordingsResponse* response) override {
+        return answer_on_pool(host_, context, [this, response] {
+            list_recordings(shelf_, *response);
+            return Status{};
+        });
+    }
+
 private:
     template <class Request, class Response>
     Call* between_steps(Context* context, const Request* request, Response* response) {
@@ -191,12 +204,13 @@ private:
     }
 
     Host& host_;
+    Shelf& shelf_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_audit_service(Host& host) {
-    return std::make_unique<AuditService>(host);
+std::unique_ptr<grpc::Service> make_audit_service(const Premises& premises) {
+    return std::make_unique<AuditService>(premises.host, premises.shelf);
 }
 
 }  // namespace isostep::service

@@ -7,13 +7,14 @@
 #include "paging.hpp"
 
 namespace isostep::service {
-namespace {
 
 void convert(const DesyncReport& report, v1::Desync& out) {
     if (!out.ParseFromString(encode(report))) {
         throw std::logic_error("a report does not fit its message");
     }
 }
+
+namespace {
 
 Status check_filter(const std::string& world_id) {
     return world_id.empty() ? Status{} : check_world_id(world_id).within("world_id");

@@ -1,8 +1,6 @@
 // The least role for each call. A call that is not listed here is not served.
 #include "guard.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "isostep/v1/audit_service.grpc.pb.h"
@@ -126,6 +124,8 @@ public:
     ISOSTEP_UNARY(DiffSnapshot, auditor)
     ISOSTEP_UNARY(ListDesyncs, auditor)
     ISOSTEP_UNARY(GetDesync, auditor)
+    ISOSTEP_UNARY(ListRecordings, auditor)
+    ISOSTEP_DOWNLOAD(ReadClip, auditor)
     ISOSTEP_DOWNLOAD(WatchDesyncs, auditor)
     ISOSTEP_DOWNLOAD(DownloadRecording, auditor)
 };
@@ -139,12 +139,7 @@ std::string_view header(const Headers& headers, const char* name) {
 }
 
 std::string token_in(const Headers& headers) {
-    constexpr std::string_view scheme = "bearer ";
-    const std::string_view value = header(headers, "authorization");
-    const bool is_bearer =
-        std::ranges::equal(value.substr(0, scheme.size()), scheme, {},
-                           [](unsigned char letter) { return std::tolower(letter); });
-    return is_bearer ? std::string(value.substr(scheme.size())) : "";
+    return bearer_token(header(headers, "authorization"));
 }
 
 class Screen final : public grpc::AuthMetadataProcessor {
@@ -155,17 +150,12 @@ public:
 
     grpc::Status Process(const InputMetadata& headers, grpc::AuthContext* /*context*/,
                          OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
-        // Neither parses a request with Protobuf's classes.
+        // Neither parses a request with Protobuf's classes, and each answers for itself.
         const std::string_view path = header(headers, ":path");
-        if (path == "/isostep.v1.PlayService/Play" || path.starts_with("/grpc.health.v1.Health/")) {
+        if (path == play::method_name || path.starts_with("/grpc.health.v1.Health/")) {
             return grpc::Status::OK;
         }
-        const Result<Grant> grant = gate_.recognise(token_in(headers), steady_now());
-        Status status = grant.status();
-        if (grant.ok() && !check_role(*grant, Role::auditor).ok()) {
-            status = {Code::permission_denied, "token",
-                      "is a player's or a spectator's, and can only join its world"};
-        }
+        const Status status = gate_.screen(token_in(headers), path, steady_now());
         if (!status.ok()) {
             ++meters_.calls;
             ++meters_.refused_calls;
@@ -194,7 +184,7 @@ std::vector<std::unique_ptr<grpc::Service>> make_services(const Premises& premis
     services.push_back(
         std::make_unique<GuardedWorlds>(make_world_service(premises), premises.gate, meters));
     services.push_back(
-        std::make_unique<GuardedAudit>(make_audit_service(premises.host), premises.gate, meters));
+        std::make_unique<GuardedAudit>(make_audit_service(premises), premises.gate, meters));
     // What its token allows depends on its first message, so it checks that itself.
     services.push_back(make_play_service(premises));
     return services;

@@ -6,7 +6,6 @@
 #include "out_stream.hpp"
 
 namespace isostep::service {
-namespace {
 
 Result<std::string> find_evidence(Host& host, std::uint64_t number) {
     const Result<DesyncRegistry::Entry> entry = host.desyncs().find(number);
@@ -17,6 +16,8 @@ Result<std::string> find_evidence(Host& host, std::uint64_t number) {
     Result<std::string> stored = host.storage()->reader().evidence(number);
     return stored.ok() ? std::move(stored) : std::move(held);
 }
+
+namespace {
 
 /// The data folder has more of a world than its journal, and has it after its end.
 bool is_for_storage(Host& host, const v1::DownloadRecordingRequest& request) {

@@ -19,8 +19,13 @@
 #include "isostep/host/periodic.hpp"
 #include "isostep/v1/play_service.pb.h"
 #include "operations/agones.hpp"
+#include "operations/http_call.hpp"
 #include "operations/monitoring.hpp"
 #include "services.hpp"
+#include "shelf.hpp"
+#include "web/pages.hpp"
+#include "web/site.hpp"
+#include "web/web_port.hpp"
 
 namespace isostep {
 namespace {
@@ -76,15 +81,17 @@ Status check_options(const ServerOptions& options) {
         return {Code::invalid_argument, "workers",
                 "must be at most " + std::to_string(limits::max_workers)};
     }
-    for (const auto& [name, text] :
-         {std::pair("http", options.http), {"advertise", options.advertise}}) {
+    for (const auto& [name, text] : {std::pair("http", options.http),
+                                     {"metrics", options.metrics},
+                                     {"advertise", options.advertise}}) {
         if (const Status status =
                 text.empty() ? Status{} : service::parse_listen_address(text).status();
             !status.ok()) {
             return status.within(name);
         }
     }
-    return service::check(options.tls);
+    const Status status = service::check_visitors(options);
+    return status.ok() ? service::check(options.tls) : status;
 }
 
 Status check_exposure(const ServerOptions& options, const service::ListenAddress& address) {
@@ -141,12 +148,16 @@ public:
             });
         }
         // A probe is answered while the worlds come back, which may take long.
-        Status status = listen_for_http();
-        status = status.ok() ? host_.open() : status;
+        Status status = shelf_.open(options_.recordings);
         status = status.ok() ? tls_.refresh() : status;
+        status = status.ok() ? listen_for_http() : status;
+        status = status.ok() ? host_.open() : status;
         status = status.ok() ? listen() : status;
         if (!status.ok()) {
             return status;
+        }
+        if (web_) {
+            web_->start_calls(*server_);
         }
         started_host_ = &host_;
         upkeep_.emplace(upkeep_pause, [this] { tend(); });
@@ -160,7 +171,10 @@ public:
 
     [[nodiscard]] const service::ListenAddress& address() const { return address_; }
     [[nodiscard]] std::uint16_t udp_port() const { return udp_port_; }
-    [[nodiscard]] const std::string& http_address() const { return http_address_; }
+    [[nodiscard]] std::string http_address() const { return web_ ? web_->address() : ""; }
+    [[nodiscard]] std::string metrics_address() const {
+        return metrics_ ? metrics_->address() : "";
+    }
     [[nodiscard]] std::uint32_t workers() const { return workers_; }
     [[nodiscard]] const Status& outcome() const { return outcome_; }
     service::Lifecycle& lifecycle() { return lifecycle_; }
@@ -171,26 +185,32 @@ public:
             if (server_) {
                 stop_serving();
             }
-            http_.reset();
+            web_.reset();
+            metrics_.reset();
         });
     }
 
 private:
     Status listen_for_http() {
-        if (options_.http.empty()) {
-            return {};
-        }
-        service::ListenAddress address = *service::parse_listen_address(options_.http);
-        auto http = service::HttpServer::open(address, [this](const std::string& path) {
-            return service::answer_monitor(started_host_, path);
+        const auto open = [this](const std::string& address, auto& port,
+                                 service::WebPort::Handler handler) {
+            if (address.empty()) {
+                return Status{};
+            }
+            auto opened = service::WebPort::open(*service::parse_listen_address(address),
+                                                 tls_.files(), options_.limits, std::move(handler));
+            if (opened.ok()) {
+                port = *std::move(opened);
+            }
+            return opened.ok() ? Status{} : opened.status();
+        };
+        const Status status = open(options_.http, web_, [this](const auto& request) {
+            return site_.answer(request, started_host_);
         });
-        if (!http.ok()) {
-            return http.status();
-        }
-        http_ = *std::move(http);
-        address.port = http_->port();
-        http_address_ = address.to_string();
-        return {};
+        return !status.ok() ? status
+                            : open(options_.metrics, metrics_, [this](const auto& request) {
+                                  return service::answer_monitor(started_host_, request.path);
+                              });
     }
 
     Status listen() {
@@ -244,6 +264,9 @@ private:
         server_->GetHealthCheckService()->Shutdown();
         lobby_.close();
         outcome_ = host_.stop();
+        if (web_) {
+            web_->end_calls(shutdown_grace);
+        }
         server_->Shutdown(std::chrono::system_clock::now() + shutdown_grace);
         server_.reset();
         udp_.reset();
@@ -255,7 +278,6 @@ private:
 
     const ServerOptions options_;
     service::ListenAddress address_;
-    std::string http_address_;
     const std::uint32_t workers_;
     std::once_flag stopped_;
     Status outcome_;
@@ -265,6 +287,8 @@ private:
     service::Complaint tls_complaint_{log_, "reloading the TLS files"};
     service::TlsCopies tls_{options_.tls};
     service::Gate gate_;
+    service::Site site_{options_, gate_};
+    service::Shelf shelf_;
     service::Lobby lobby_;
     service::PublicAddress public_address_;
     service::Lifecycle lifecycle_{host_, std::chrono::milliseconds(options_.drain_ms)};
@@ -275,10 +299,11 @@ private:
     std::uint16_t udp_port_;
     /// After the host, whose worlds its handlers call.
     std::unique_ptr<service::UdpPort> udp_;
-    const service::Premises premises_{host_,           gate_,        lobby_, lifecycle_,
-                                      public_address_, options_.tls, log_,   udp_.get()};
+    const service::Premises premises_{host_,        gate_, lobby_, lifecycle_, public_address_,
+                                      options_.tls, log_,  shelf_, udp_.get()};
     std::unique_ptr<grpc::Server> server_;
-    std::unique_ptr<service::HttpServer> http_;
+    std::unique_ptr<service::WebPort> web_;
+    std::unique_ptr<service::WebPort> metrics_;
     std::optional<service::Agones> agones_;
     std::optional<service::Periodic> upkeep_;
     std::optional<service::Periodic> agones_upkeep_;
@@ -321,6 +346,7 @@ std::string Server::address() const { return parts_->address().to_string(); }
 std::uint16_t Server::udp_port() const { return parts_->udp_port(); }
 std::uint32_t Server::workers() const { return parts_->workers(); }
 std::string Server::http_address() const { return parts_->http_address(); }
+std::string Server::metrics_address() const { return parts_->metrics_address(); }
 Status Server::outcome() const { return parts_->outcome(); }
 void Server::drain() { parts_->lifecycle().drain(); }
 void Server::stop() { parts_->stop(); }
@@ -329,6 +355,8 @@ void Server::wait() {
     parts_->lifecycle().wait();
     stop();
 }
+
+bool has_inspector() { return !service::inspector_pages().empty(); }
 
 Status probe_server(const std::string& http, Probe probe) {
     Result<service::ListenAddress> address = service::parse_listen_address(http);

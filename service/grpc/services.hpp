@@ -18,6 +18,7 @@
 namespace isostep::service {
 
 class PlayStream;
+class Shelf;
 
 /// The play streams that have yet to send their `Join`, and so have no world to tell them anything.
 class Lobby {
@@ -44,6 +45,7 @@ struct Premises {
     const PublicAddress& address;
     const TlsFiles& tls;
     const Log& log;
+    Shelf& shelf;
     /// Without one, no client is offered datagrams.
     UdpPort* udp;
 };
@@ -52,7 +54,7 @@ struct Premises {
 std::vector<std::unique_ptr<grpc::Service>> make_services(const Premises& premises);
 
 std::unique_ptr<grpc::Service> make_world_service(const Premises& premises);
-std::unique_ptr<grpc::Service> make_audit_service(Host& host);
+std::unique_ptr<grpc::Service> make_audit_service(const Premises& premises);
 std::unique_ptr<grpc::Service> make_play_service(const Premises& premises);
 
 }  // namespace isostep::service

@@ -7,7 +7,7 @@
 
 #include "isostep/build.hpp"
 #include "isostep/rules.hpp"
-#include "operations/http.hpp"
+#include "operations/http_call.hpp"
 
 namespace isostep::service {
 namespace {

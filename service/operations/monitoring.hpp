@@ -1,10 +1,12 @@
-// What a server's HTTP port answers. docs/deployment.md lists the paths and the metrics.
+// The probes and the metrics. docs/deployment.md lists the paths and the metrics.
 #pragma once
 
 #include "isostep/host/host.hpp"
-#include "operations/http.hpp"
+#include "web/http_messages.hpp"
 
 namespace isostep::service {
+
+inline bool is_probe(const std::string& path) { return path == "/healthz" || path == "/readyz"; }
 
 /// `host` is null while the server is starting.
 HttpResponse answer_monitor(Host* host, const std::string& path);

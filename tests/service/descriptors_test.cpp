@@ -1,8 +1,10 @@
 // The play protocol's structs against play_service.proto.
 #include <gtest/gtest.h>
 
+#include "isostep/clip.hpp"
 #include "isostep/match_settings.hpp"
 #include "isostep/play_messages.hpp"
+#include "isostep/v1/audit_service.pb.h"
 #include "isostep/v1/play_service.pb.h"
 #include "isostep/v1/world_service.pb.h"
 #include "support/descriptor_match.hpp"
@@ -16,6 +18,7 @@ TEST(PlayMessages, HaveTheFieldsOfTheirDescriptors) {
     expect_matches_descriptor<play::Datagram>(v1::Datagram::descriptor()->full_name());
     expect_matches_descriptor<play::Transcript>(v1::Transcript::descriptor()->full_name());
     expect_matches_descriptor<DesyncReport>(v1::Desync::descriptor()->full_name());
+    expect_matches_descriptor<Clip>(v1::Clip::descriptor()->full_name());
     expect_matches_descriptor<MatchSettings>(v1::MatchSettings::descriptor()->full_name());
     expect_matches_descriptor<SeatInfo>(v1::SeatInfo::descriptor()->full_name());
     expect_matches_descriptor<Selection>(v1::Selection::descriptor()->full_name());

@@ -13,8 +13,9 @@ add_executable(golden_runner golden_runner.cpp)
 isostep_configure_target(golden_runner)
 target_link_libraries(golden_runner PRIVATE golden_scenes)
 if(EMSCRIPTEN)
-  # Otherwise its standard input is empty.
-  target_link_options(golden_runner PRIVATE -sNODERAWFS=1)
+  # Without the first, its standard input is empty. This Emscripten's own loader cannot read a
+  # separate .wasm file under Node 18 or later.
+  target_link_options(golden_runner PRIVATE -sNODERAWFS=1 -sSINGLE_FILE=1 -sEXIT_RUNTIME=1)
 endif()
 add_golden_test(EveryTickMatchesTheRecordedHashes golden_runner "")
 

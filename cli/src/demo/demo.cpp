@@ -220,6 +220,8 @@ Exit Demo::judge() const {
     claim(healed, fmt::format("a snapshot healed it, and {} played to the end", victim_name));
     claim(surprises_ == 0, fmt::format("every other hash of {} ticks matched", last_tick));
     if (all_passed) {
+        screen_.line();
+        screen_.line("To drive a car yourself, in a browser: isostep demo --play");
         return Exit::success;
     }
     return fail(surprises_ > 0 ? Exit::divergence : Exit::failure,

@@ -182,6 +182,8 @@ std::optional<std::string> Session::take_request() {
     }
     if (ping_is_due) {
         request.ping = ping();
+        request.ping->round_trip_us =
+            static_cast<std::uint32_t>(std::min<Duration>(clock_.round_trip(), 1h) / 1us);
         request.receipt = receipt();
         pinged_at_ = now_;
     }

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <cstring>
 #include <system_error>
 
 namespace isostep::recording {
@@ -43,6 +44,20 @@ Database::Database(const std::filesystem::path& path, Access access) {
 }
 
 Database::Database() { open(":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE); }
+
+Database Database::of_bytes(std::string_view bytes) {
+    Database database;
+    auto* const copy = static_cast<unsigned char*>(sqlite3_malloc64(bytes.size() + 1));
+    if (copy == nullptr) {
+        throw std::bad_alloc();
+    }
+    std::memcpy(copy, bytes.data(), bytes.size());
+    const auto size = static_cast<sqlite3_int64>(bytes.size());
+    database.check(
+        sqlite3_deserialize(database.connection_.get(), "main", copy, size, size,
+                            SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_READONLY));
+    return database;
+}
 
 void Database::open(const std::string& name, int flags) {
     sqlite3* connection = nullptr;

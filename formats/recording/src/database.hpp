@@ -62,6 +62,8 @@ public:
     Database(const std::filesystem::path& path, Access access);
     /// In memory.
     Database();
+    /// A copy in memory of what `bytes` gave, to be read.
+    static Database of_bytes(std::string_view bytes);
 
     /// Runs one statement, and calls `visit` with each row, whose bytes last until that returns.
     void run(const std::string& sql, const Row& parameters = {},

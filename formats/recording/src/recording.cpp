@@ -88,6 +88,22 @@ Result<Recording> Recording::open(const std::filesystem::path& path) {
     });
 }
 
+Result<Recording> Recording::from_bytes(const std::string& name, std::string_view bytes) {
+    return recording::guarded(name, [&]() -> Result<Recording> {
+        Recording opened;
+        opened.name_ = name;
+        opened.file_ = std::make_shared<File>(File{Database::of_bytes(bytes)});
+        opened.read_info();
+        return opened;
+    });
+}
+
+bool Recording::looks_like_one(const std::filesystem::path& path) {
+    const Result<FileKind> kind = recording::guarded(
+        path.string(), [&]() -> Result<FileKind> { return recording::kind_of(path, false); });
+    return kind.ok() && (*kind == FileKind::recording || *kind == FileKind::other_database);
+}
+
 void Recording::read_info() {
     Database& database = file_->database;
     const std::uint64_t rows = recording::check_tables(database);

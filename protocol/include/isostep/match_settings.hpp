@@ -51,6 +51,7 @@ struct SeatInfo {
     bool uses_datagrams = false;
     std::uint64_t missing_inputs = 0;
     std::uint64_t rejected_inputs = 0;
+    std::uint32_t round_trip_us = 0;
 
     static constexpr auto fields() {
         using R = SeatInfo;
@@ -65,7 +66,8 @@ struct SeatInfo {
                          field(9, "thin_reason", &R::thin_reason),
                          field(10, "uses_datagrams", &R::uses_datagrams),
                          field(11, "missing_inputs", &R::missing_inputs),
-                         field(12, "rejected_inputs", &R::rejected_inputs)};
+                         field(12, "rejected_inputs", &R::rejected_inputs),
+                         field(13, "round_trip_us", &R::round_trip_us)};
     }
 };
 

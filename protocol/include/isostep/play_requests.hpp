@@ -124,11 +124,13 @@ struct Ping {
     std::uint64_t sent_us = 0;
     bool use_datagrams = false;
     std::uint32_t challenge = 0;
+    std::uint32_t round_trip_us = 0;
 
     static constexpr auto fields() {
         return FieldList{field(1, "sent_us", &Ping::sent_us),
                          field(2, "use_datagrams", &Ping::use_datagrams),
-                         field(3, "challenge", &Ping::challenge)};
+                         field(3, "challenge", &Ping::challenge),
+                         field(4, "round_trip_us", &Ping::round_trip_us)};
     }
 };
 

@@ -1,6 +1,7 @@
 #include "isostep/access/gate.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <limits>
 #include <utility>
 
@@ -49,8 +50,12 @@ Result<bool> Gate::load_keys() {
 
 Result<Grant> Gate::admit(const std::string& token, Time now) { return check(token, now, true); }
 
-Result<Grant> Gate::recognise(const std::string& token, Time now) {
-    return check(token, now, false);
+Status Gate::screen(const std::string& token, std::string_view method, Time now) {
+    const Result<Grant> grant = check(token, now, false);
+    if (grant.ok() && method != play::method_name && !check_role(*grant, Role::auditor).ok()) {
+        return denied("token", "is a player's or a spectator's, and can only join its world");
+    }
+    return grant.status();
 }
 
 Result<Grant> Gate::check(const std::string& token, Time now, bool counts) {
@@ -91,6 +96,14 @@ Result<Grant> Gate::check(Known& known, Time now, bool counts) const {
                           std::to_string(max_calls_per_s_) + ")"};
     }
     return known.grant;
+}
+
+std::string bearer_token(std::string_view authorization) {
+    constexpr std::string_view scheme = "bearer ";
+    const bool is_bearer =
+        std::ranges::equal(authorization.substr(0, scheme.size()), scheme, {},
+                           [](unsigned char letter) { return std::tolower(letter); });
+    return is_bearer ? std::string(authorization.substr(scheme.size())) : "";
 }
 
 Duration time_left(const Grant& grant) {

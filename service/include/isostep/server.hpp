@@ -44,8 +44,16 @@ struct ServerOptions {
     /// The game's, for the worlds whose scenes name them. They must outlive the server.
     const Rules* rules = nullptr;
 
-    /// `HOST:PORT` for probes and metrics, or empty for none.
+    /// `HOST:PORT` for WebSockets, the inspector, probes and metrics, or empty for none.
     std::string http{};
+    /// The origins, such as `https://game.example.com`, whose pages may connect beside its own.
+    std::vector<std::string> http_origins{};
+    /// The names that it answers to, beside `localhost` and those in its addresses.
+    std::vector<std::string> http_hosts{};
+    /// A `HOST:PORT` that takes the metrics away from `http`, or empty for none.
+    std::string metrics{};
+    /// Files for the inspector to show.
+    std::vector<std::filesystem::path> recordings{};
     // Folders, or empty for none.
     std::filesystem::path data{};
     std::filesystem::path archive{};
@@ -87,6 +95,8 @@ public:
     [[nodiscard]] std::uint16_t udp_port() const;
     /// `HOST:PORT`, or empty without HTTP.
     [[nodiscard]] std::string http_address() const;
+    /// The same for `metrics`.
+    [[nodiscard]] std::string metrics_address() const;
     [[nodiscard]] std::uint32_t workers() const;
 
     /// Blocks until a drain is over, or `stop` is called on another thread, and returns when the
@@ -105,6 +115,9 @@ private:
     explicit Server(std::unique_ptr<Parts> parts);
     std::unique_ptr<Parts> parts_;
 };
+
+/// Whether this build has the inspector's pages. One that was made without Node has not.
+bool has_inspector();
 
 enum class Probe : std::uint8_t { liveness, readiness };
 /// Asks the server whose `http` is this address.

@@ -61,6 +61,9 @@ bool Room::uses_datagrams(const Guest& guest) const {
 // one may be waiting for an input that the client will give only once it has a frame that was lost.
 void Room::take_ping(Guest& guest, const play::Ping& ping, Time now, play::Path path) {
     const bool by_datagram = path == play::Path::datagram;
+    if (ping.round_trip_us != 0) {
+        guest.round_trip_us = ping.round_trip_us;
+    }
     if (guest.datagrams && ping.sent_us >= guest.datagrams->newest_ping_us) {
         guest.datagrams->newest_ping_us = ping.sent_us;
         guest.datagrams->wanted = ping.use_datagrams;

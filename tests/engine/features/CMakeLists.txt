@@ -4,6 +4,7 @@ isostep_add_test(features
   SOURCES
     asset_test.cpp
     body_change_test.cpp
+    drawing_test.cpp
     event_test.cpp
     history_test.cpp
     impact_use_test.cpp

@@ -53,6 +53,10 @@ class Recording {
 public:
     /// Reads all of it once, and refuses one that is cut short, altered or no recording.
     static Result<Recording> open(const std::filesystem::path& path);
+    /// The same for a file's bytes.
+    static Result<Recording> from_bytes(const std::string& name, std::string_view bytes);
+    /// Whether the file starts as a SQLite database does, and so is a recording if it is anything.
+    static bool looks_like_one(const std::filesystem::path& path);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const RecordingInfo& info() const { return info_; }

@@ -50,12 +50,12 @@ private:
     };
 
     struct Summary {
-        static constexpr double far = std::numeric_limits<double>::max();
+        static constexpr double unknown = std::numeric_limits<double>::max();
 
-        double worst_origin_s = far;
-        double second_worst_origin_s = far;
-        double best_origin_s = -far;
-        double fastest_s = far;
+        double worst_origin_s = unknown;
+        double second_worst_origin_s = unknown;
+        double best_origin_s = -unknown;
+        double fastest_s = unknown;
         double origin_sum_s = 0;
 
         void add(const Sample& sample);

@@ -26,8 +26,9 @@ public:
 
     /// Checks a token, and counts a call against it.
     Result<Grant> admit(const std::string& token, Time now);
-    /// Only checks it.
-    Result<Grant> recognise(const std::string& token, Time now);
+    /// Whether the request of a call is worth reading, by its token and the path of its method. It
+    /// counts no call, and the service still checks the role.
+    Status screen(const std::string& token, std::string_view method, Time now);
 
 private:
     struct Known {
@@ -46,6 +47,9 @@ private:
     /// A signature by a public key takes about a millisecond to check.
     std::unordered_map<std::string, Known> known_;
 };
+
+/// From the value of an `authorization` header. Empty unless that is `Bearer TOKEN`.
+std::string bearer_token(std::string_view authorization);
 
 /// How long it has left.
 Duration time_left(const Grant& grant);

@@ -92,6 +92,8 @@ struct Guest {
     std::uint32_t snapshot_number = 0;
 
     std::optional<HeardPing> stream_ping{};
+    /// As it last said.
+    std::uint32_t round_trip_us = 0;
     std::optional<Datagrams> datagrams{};
 
     /// The latest tick of this epoch that it has sent an input for. A client that has stopped

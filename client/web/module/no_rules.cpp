@@ -1,0 +1,3 @@
+#include "instance.hpp"
+
+const isostep::Rules* isostep::web::module_rules() { return nullptr; }

@@ -1,0 +1,20 @@
+// Any other message is in "isostep/v1/NAME", after the name of its file in proto/.
+export { axisMax, Client, type ConnectionOptions, type JoinOptions } from "./client.js";
+export type { ClientEvent, Phase } from "./driver.js";
+export { Code, IsostepError } from "./errors.js";
+export { AuditService } from "./generated/isostep/v1/audit_service_pb.js";
+export { BodyType } from "./generated/isostep/v1/body_pb.js";
+export { Clock } from "./generated/isostep/v1/clock_pb.js";
+export { ClientKind } from "./generated/isostep/v1/play_requests_pb.js";
+export { CloseReason } from "./generated/isostep/v1/play_responses_pb.js";
+export { ShapeKind } from "./generated/isostep/v1/snapshot_pb.js";
+export { WorldService } from "./generated/isostep/v1/world_service_pb.js";
+export { Certainty, LoadCause } from "./generated/isostep/web/v1/module_pb.js";
+export type { Ended, NetworkFigures, TrackedEvent } from "./generated/isostep/web/v1/module_pb.js";
+export { joinPieces, toHex } from "./messages.js";
+export { loadEngine, type Engine } from "./module.js";
+export { Playback, type ClipSource } from "./playback.js";
+export type { Contact, JointAnchors, Pose, Rotation, Shape, Vector } from "./rows.js";
+export { Server, type CallOptions, type Method } from "./server.js";
+export type { State } from "./state.js";
+export { World } from "./world.js";

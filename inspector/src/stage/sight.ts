@@ -1,0 +1,13 @@
+import type { Pose, State } from "isostep";
+
+/** What a picture is of. */
+export interface Sight {
+  state: State;
+  /** The state is read again only when this changes. */
+  revision: number;
+  /** A thin client has none, so the last that were seen stay. */
+  lacksShapes?: boolean;
+  /** For a desync: where the client has the bodies that differ, and which those are. */
+  ghosts?: Pose[];
+  suspects?: number[];
+}
