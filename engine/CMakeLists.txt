@@ -133,9 +133,11 @@ set_source_files_properties(src/build.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
 set_source_files_properties(src/state/digest.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
-# What a step never runs, and where it spends its time.
+# What takes little of a tick or none, and what takes most.
 isostep_optimize_for_web(isostep_engine -Oz
-  "^src/(assets|codec|commands|drawing|inventory|script|snapshot|state/field_check|testing|trace)")
+  "^src/(assets|build|codec|commands|drawing|inventory|rules|script|snapshot|testing|trace|world)")
+isostep_optimize_for_web(isostep_engine -Oz
+  "/(field_check|names|explosion|mass|cone|face_merging|hull_cooking|outline|polytope|scalar).cpp")
 isostep_optimize_for_web(isostep_engine -O2
   "/(four|group_solver|lookahead|narrow_phase|broad_phase|packed_tree|contact_points|boxes|digest).cpp")
 

@@ -54,7 +54,7 @@ async function runModule(): Promise<Run> {
   });
   return {
     msPerTick,
-    outcome: `${hash}, top at ${world.poses().at(-1)?.position.y.toFixed(2) ?? ""} m`,
+    outcome: `${hash}, top at ${world.poses().at(-1)?.position.y.toFixed(3) ?? ""} m`,
   };
 }
 
@@ -74,7 +74,7 @@ function runRapier(): Run {
     return body;
   });
   const msPerTick = time(() => world.step());
-  const outcome = `top at ${bodies.at(-1)?.translation().y.toFixed(2) ?? ""} m`;
+  const outcome = `top at ${bodies.at(-1)?.translation().y.toFixed(3) ?? ""} m`;
   world.free();
   return { msPerTick, outcome };
 }

@@ -43,7 +43,7 @@ export class Connection {
   // Other pages need only know that the server answers.
   private async listWorlds(): Promise<void> {
     const wantsAll = route.peek().page === "worlds" || !this.worlds.peek();
-    const options = { signal: this.stop, timeoutMs: 5000 };
+    const options = { signal: this.stop, timeoutMs: 10_000 };
     const { worlds } = await this.server.call(
       WorldService.method.listWorlds,
       { pageSize: wantsAll ? maxListedWorlds : 1 },

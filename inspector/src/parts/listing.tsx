@@ -43,7 +43,7 @@ export function Listing<Row>(props: {
         <thead>
           <tr>
             {columns.map((column) => (
-              <th key={column.title} class={classOf(column)}>
+              <th key={column.title} scope="col" class={classOf(column)}>
                 {column.title}
               </th>
             ))}

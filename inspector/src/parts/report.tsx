@@ -1,5 +1,5 @@
 // The words and figures of a desync's report.
-import type { Build, Desync, FieldValue } from "isostep/v1/desync";
+import type { Build, Desync, Difference, FieldValue } from "isostep/v1/desync";
 import type { ComponentChildren, JSX } from "preact";
 
 import { causeOf, count, plural, whoOf, words } from "../format";
@@ -31,6 +31,15 @@ function Value(props: { side: string; own?: FieldValue; other?: FieldValue }): J
   );
 }
 
+/** In units of the last place while those can be counted. */
+function distance({ first, second, ulps }: Difference): string {
+  const gap = Math.abs(Number(first?.text) - Number(second?.text));
+  if (ulps === undefined) {
+    return "";
+  }
+  return ulps > 99_999n && gap > 0 ? String(Number(gap.toPrecision(3))) : plural(ulps, "ulp");
+}
+
 export function Differences({ desync, viewer }: { desync: Desync; viewer: Viewer }): JSX.Element {
   const { differences = [], moreDifferences } = desync.diagnosis ?? {};
   return (
@@ -38,11 +47,13 @@ export function Differences({ desync, viewer }: { desync: Desync; viewer: Viewer
       <table aria-label="Differences">
         <thead>
           <tr>
-            <th>Entity</th>
-            <th>Field</th>
-            <th>Server</th>
-            <th>Client</th>
-            <th class="number">Apart</th>
+            <th scope="col">Entity</th>
+            <th scope="col">Field</th>
+            <th scope="col">Server</th>
+            <th scope="col">Client</th>
+            <th scope="col" class="number">
+              Apart
+            </th>
           </tr>
         </thead>
         <tbody>
@@ -62,7 +73,7 @@ export function Differences({ desync, viewer }: { desync: Desync; viewer: Viewer
                 <td class="mono">{each.field || "all of it"}</td>
                 <Value side="server" own={each.first} other={each.second} />
                 <Value side="client" own={each.second} other={each.first} />
-                <td class="number">{each.ulps !== undefined && plural(each.ulps, "ulp")}</td>
+                <td class="number">{distance(each)}</td>
               </tr>
             );
           })}

@@ -42,6 +42,8 @@ export function ghostly(isForAssets: boolean): Material {
   return Object.assign(translucent(isForAssets), { opacity: 0.55, depthTest: false });
 }
 
-export function wire(): Material {
-  return new MeshBasicMaterial({ wireframe: true, transparent: true, opacity: 0.45 });
+/** It lies on a shape that has been drawn. */
+export function tint(): Material {
+  const offset = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -1 };
+  return new MeshBasicMaterial({ ...offset, transparent: true, opacity: 0.2, depthWrite: false });
 }

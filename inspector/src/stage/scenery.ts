@@ -6,7 +6,7 @@ import { Group, type Box3, type Raycaster, type Vector3 } from "three";
 import { Figures } from "./figures";
 import { Geometries } from "./geometries";
 import { Sketch, Wheels } from "./markers";
-import { ghostly, gridded, solid, translucent, wire } from "./materials";
+import { ghostly, gridded, solid, tint, translucent } from "./materials";
 import type { Palette } from "./palette";
 import type { Sight } from "./sight";
 
@@ -31,7 +31,7 @@ export class Scenery extends Group {
   private readonly moving = new Figures(this.geometries, solid, true);
   private readonly sensors = new Figures(this.geometries, translucent);
   private readonly ghosts = new Figures(this.geometries, ghostly);
-  private readonly selection = new Figures(this.geometries, wire);
+  private readonly selection = new Figures(this.geometries, tint);
   private readonly wheels = new Wheels(this.geometries.primitive("cylinder"));
   private readonly contacts = new Sketch("#ff5d5d");
   private readonly joints = new Sketch("#36b5e0");

@@ -126,7 +126,10 @@ export class Stage {
     const pose = scenery.poses.get(selected);
     if (this.framing && scenery.shapes.length > 0) {
       const isClose = this.framing === "selection" && pose;
-      rig.frame(isClose ? scenery.selectionBounds() : scenery.bounds(), isClose ? 3.5 : 1);
+      rig.frame(
+        isClose ? scenery.selectionBounds() : scenery.bounds(),
+        isClose ? (follows ? 5 : 3.5) : 1,
+      );
       this.framing = undefined;
     }
     if (follows && pose) {
