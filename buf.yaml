@@ -7,3 +7,6 @@ lint:
     - STANDARD
     - COMMENT_RPC
     - COMMENT_SERVICE
+breaking:
+  use:
+    - FILE

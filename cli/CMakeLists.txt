@@ -1,8 +1,3 @@
-find_package(absl CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-
 isostep_add_library(cli
   src/audit/archive.cpp
   src/audit/audit.cpp
@@ -13,6 +8,7 @@ isostep_add_library(cli
   src/audit/report_text.cpp
   src/bench.cpp
   src/command_line.cpp
+  src/completion.cpp
   src/demo/demo.cpp
   src/demo/match.cpp
   src/demo/playground.cpp
@@ -46,3 +42,8 @@ set_source_files_properties(src/command_line.cpp PROPERTIES
 add_executable(isostep src/main.cpp)
 isostep_configure_target(isostep)
 target_link_libraries(isostep PRIVATE isostep::cli)
+
+set(completion ${PROJECT_BINARY_DIR}/completion/isostep)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/completion)
+add_custom_command(TARGET isostep POST_BUILD COMMAND isostep completion > ${completion}
+  BYPRODUCTS ${completion} VERBATIM)

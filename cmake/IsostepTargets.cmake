@@ -3,16 +3,6 @@
 option(ISOSTEP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 option(ISOSTEP_PRECOMPILE_HEADERS "Parse the headers that most files include only once" OFF)
 
-# Fused multiply-add rounds once where SSE2 and WebAssembly round twice. A game's rules, and the scenes
-# that tests and benchmarks compute, must agree across targets too, so this is not for the engine
-# alone. Without errno to set, a square root is one instruction with the same result.
-function(isostep_keep_contract target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
-  # When g++ 12 vectorises doubles that are rounded to floats and widened again, it drops the rounding.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
-endfunction()
-
 function(isostep_configure_target target)
   isostep_keep_contract(${target})
   set_target_properties(${target} PROPERTIES
@@ -39,6 +29,10 @@ function(isostep_precompile target group)
       <algorithm> <atomic> <cmath> <map> <isostep/world.hpp> ${arg_HEADERS})
   endif()
   target_precompile_headers(${target} REUSE_FROM ${owner})
+  if(group STREQUAL sources)
+    isostep_make_shareable(${owner})
+    isostep_make_shareable(${target})
+  endif()
   if(NOT EMSCRIPTEN)
     # Some targets get this from gRPC, and all must agree.
     target_compile_options(${owner} PRIVATE -pthread)
@@ -72,6 +66,7 @@ function(isostep_add_library name)
   add_library(isostep_${name} STATIC ${ARGN})
   add_library(isostep::${name} ALIAS isostep_${name})
   isostep_configure_target(isostep_${name})
+  isostep_make_shareable(isostep_${name})
   isostep_precompile(isostep_${name} sources)
 endfunction()
 

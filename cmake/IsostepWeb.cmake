@@ -2,13 +2,13 @@
 
 option(ISOSTEP_BUILD_WEB "Build the inspector into the program. It needs Node and Emscripten" OFF)
 
-# Leaves the package in client/web/dist, and the inspector's files in FOLDER.
+# Leaves the package in client/web/dist and packed in the build folder, and the inspector's files in FOLDER.
 function(isostep_build_web folder)
   find_program(ISOSTEP_NPM npm REQUIRED)
   set(root ${PROJECT_SOURCE_DIR})
   set(module ${root}/build/wasm/bin/isostep.wasm)
   add_custom_target(isostep_wasm
-    COMMAND ${CMAKE_COMMAND} -P cmake/build_module.cmake
+    COMMAND ${CMAKE_COMMAND} -DTARGET=isostep_module -P cmake/build_module.cmake
     BYPRODUCTS ${module} WORKING_DIRECTORY ${root} VERBATIM
     COMMENT "Building the WebAssembly module")
 
@@ -18,10 +18,13 @@ function(isostep_build_web folder)
     DEPENDS ${root}/package-lock.json WORKING_DIRECTORY ${root} VERBATIM)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-    ${root}/proto/*.proto ${root}/client/web/proto/* ${root}/client/web/src/* ${root}/inspector/src/*)
-  file(GLOB settings ${root}/tsconfig*.json ${root}/client/web/*.* ${root}/inspector/*.*)
-  add_custom_command(OUTPUT ${folder}/index.html
+    ${root}/proto/*.proto ${root}/client/web/proto/* ${root}/inspector/src/*)
+  # Not client/web/src/generated, which the command writes.
+  file(GLOB settings CONFIGURE_DEPENDS
+    ${root}/client/web/src/*.ts ${root}/client/web/src/platform/* ${root}/tsconfig*.json ${root}/client/web/*.* ${root}/inspector/*.*)
+  add_custom_command(OUTPUT ${folder}/index.html ${PROJECT_BINARY_DIR}/isostep-${PROJECT_VERSION}.tgz
     COMMAND ${ISOSTEP_NPM} run --silent build -- --outDir ${folder}
+    COMMAND ${ISOSTEP_NPM} pack --silent --workspace client/web --pack-destination ${PROJECT_BINARY_DIR}
     DEPENDS ${installed} ${module} ${sources} ${settings} WORKING_DIRECTORY ${root} VERBATIM
     COMMENT "Building the TypeScript package and the inspector")
 endfunction()

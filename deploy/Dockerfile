@@ -21,7 +21,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin isostep \
     && install -d -o isostep -g isostep -m 700 /data /archive
-COPY LICENSE /usr/share/doc/isostep/LICENSE
+COPY LICENSE NOTICE /usr/share/doc/isostep/
 COPY --from=build /src/build/release/bin/isostep /usr/local/bin/isostep
 # A number, so that an orchestrator can tell that it is not root.
 USER 10001:10001

@@ -1,13 +1,9 @@
-# Both are header-only, and the same files serve every target, cross builds included.
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
-find_package(Threads REQUIRED)
+isostep_find_headers(xxhash xxhash.h)
 
 # The engine's private headers, for its own sources and for the tests of its parts.
 add_library(isostep_engine_private INTERFACE)
 target_include_directories(isostep_engine_private INTERFACE include src)
-target_include_directories(isostep_engine_private SYSTEM INTERFACE
-  ${XXHASH_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(isostep_engine_private INTERFACE isostep_found::xxhash isostep_found::protozero)
 
 include(src/geometry/sources.cmake)
 
@@ -123,8 +119,8 @@ isostep_add_library(engine
   src/world_saves.cpp
   src/world_search.cpp)
 target_include_directories(isostep_engine PUBLIC include)
-target_include_directories(isostep_engine SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
-target_link_libraries(isostep_engine PRIVATE isostep_engine_private Threads::Threads)
+target_link_libraries(isostep_engine
+  PUBLIC isostep_found::protozero PRIVATE $<BUILD_INTERFACE:isostep_engine_private> Threads::Threads)
 
 set_source_files_properties(src/build.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS "ISOSTEP_RELEASE=\"${PROJECT_VERSION}\";ISOSTEP_SYSTEM=\"${CMAKE_SYSTEM_NAME}\"")

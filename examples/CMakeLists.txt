@@ -16,3 +16,13 @@ if(ISOSTEP_BUILD_SERVICE)
   isostep_add_example(join_match isostep::client)
   isostep_add_example(bot isostep::client)
 endif()
+
+# A sanitized library loads only into a program that is.
+if(ISOSTEP_BUILD_CLIENT AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  enable_language(C)
+  add_executable(c_bot bots/bot.c)
+  set_target_properties(c_bot PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ISOSTEP_WARNINGS_AS_ERRORS})
+  target_compile_options(c_bot PRIVATE -Wall -Wextra -Wpedantic)
+  target_link_libraries(c_bot PRIVATE isostep::c_slim)
+endif()

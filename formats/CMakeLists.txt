@@ -1,12 +1,3 @@
-find_package(absl CONFIG REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(draco CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(glm CONFIG REQUIRED)
-find_package(meshoptimizer CONFIG REQUIRED)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(PNG REQUIRED)
-
 isostep_add_library(formats
   src/includes.cpp
   src/json_names.cpp
@@ -49,5 +40,5 @@ isostep_add_library(formats
 target_include_directories(isostep_formats PUBLIC include PRIVATE src)
 target_link_libraries(isostep_formats
   PUBLIC isostep::engine
-  PRIVATE isostep::proto absl::strings Boost::headers draco::draco fmt::fmt glm::glm
+  PRIVATE isostep::proto absl::strings isostep_found::boost draco::draco fmt::fmt glm::glm
           meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG)

@@ -1,12 +1,5 @@
 # isostep::proto holds the messages, and isostep::proto_grpc the service stubs.
 
-# Newer Protobuf ships a config file and needs it used; Debian 12's is found by CMake's own module.
-find_package(Protobuf CONFIG QUIET)
-if(NOT Protobuf_FOUND)
-  find_package(Protobuf MODULE REQUIRED)
-endif()
-find_package(gRPC CONFIG REQUIRED)
-
 function(isostep_add_protos target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "" "")
   set(out ${CMAKE_CURRENT_BINARY_DIR})
@@ -26,6 +19,7 @@ function(isostep_add_protos target)
       VERBATIM)
     target_sources(isostep_${target} PRIVATE ${generated})
   endforeach()
+  isostep_make_shareable(isostep_${target})
   target_compile_features(isostep_${target} PUBLIC cxx_std_20)
   target_include_directories(isostep_${target} SYSTEM PUBLIC ${out})
 endfunction()

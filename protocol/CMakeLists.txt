@@ -9,12 +9,3 @@ isostep_add_library(protocol
 target_include_directories(isostep_protocol PUBLIC include)
 target_link_libraries(isostep_protocol PUBLIC isostep::engine)
 isostep_optimize_for_web(isostep_protocol -Oz .)
-
-# What wraps them on their way: compression and the sealing of datagrams.
-if(NOT CMAKE_CROSSCOMPILING)
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(envelope_libraries REQUIRED IMPORTED_TARGET GLOBAL libsodium libzstd)
-  isostep_add_library(envelope src/compression.cpp src/sealed_channel.cpp)
-  target_link_libraries(isostep_envelope
-    PUBLIC isostep::protocol PRIVATE PkgConfig::envelope_libraries)
-endif()

@@ -1,16 +1,4 @@
 # isostep::service is the server: the gRPC adapters over the host, and the web port.
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
-find_package(Protobuf CONFIG QUIET)
-if(NOT Protobuf_FOUND)
-  find_package(Protobuf MODULE REQUIRED)
-endif()
-find_package(gRPC CONFIG REQUIRED)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
-# Its CMake package would also ask for a web server and curl.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
 set(health ${CMAKE_CURRENT_BINARY_DIR}/health.pb)
 add_custom_command(OUTPUT ${health}.cc ${health}.h
@@ -56,10 +44,10 @@ isostep_add_library(service
   web/socket_call.cpp
   web/visitors.cpp
   web/web_port.cpp
-  web/web_stream.cpp)
+  web/web_tls.cpp)
 target_include_directories(isostep_service PUBLIC include PRIVATE .)
 target_link_libraries(isostep_service
   PUBLIC isostep::room
   PRIVATE isostep::access isostep::envelope isostep::formats isostep::host isostep::proto_grpc
-          isostep_health isostep_pages gRPC::grpc++_reflection Boost::headers nlohmann_json::nlohmann_json
-          OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog)
+          isostep::web_stream isostep_health isostep_pages gRPC::grpc++_reflection isostep_found::boost
+          nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog)

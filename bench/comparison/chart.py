@@ -37,8 +37,10 @@ def bar(y: float, spread: Spread, scale: float, colour: str) -> list[str]:
     for value, ink in ((spread.low, DARK_INK), (spread.high, INK)):
         if value != spread.median:
             x = LEFT + scale * value
-            parts += [line(tip, middle, x, middle, ink=ink),
-                      line(x, middle - 3, x, middle + 3, ink=ink)]
+            parts += [
+                line(tip, middle, x, middle, ink=ink),
+                line(x, middle - 3, x, middle + 3, ink=ink),
+            ]
     # A label keeps clear of the dashed line at 1.
     label_x = LEFT + scale * max(spread.high, 1) + 6
     return [*parts, text(label_x, y + BAR - 2, f"{spread.median:.2f}", 'font-size="12"')]
@@ -48,8 +50,10 @@ def axis(end: int, scale: float, bottom: float) -> list[str]:
     parts = [line(LEFT + scale, TOP - 6, LEFT + scale, bottom, 'stroke-dasharray="4 3"')]
     for value in range(0, end + 1, math.ceil(end / 10)):
         x = LEFT + scale * value
-        parts += [line(x, TOP - 6, x, bottom, 'stroke-opacity="0.25"'),
-                  text(x, bottom + 16, str(value), 'text-anchor="middle"')]
+        parts += [
+            line(x, TOP - 6, x, bottom, 'stroke-opacity="0.25"'),
+            text(x, bottom + 16, str(value), 'text-anchor="middle"'),
+        ]
     return parts
 
 
@@ -61,17 +65,22 @@ def groups_of(log: Log) -> dict[str, dict[int, Spread]]:
     groups: dict[str, dict[int, Spread]] = {}
     for each in series:
         groups.setdefault(each.scene, {})[each.workers] = each.spread(speed_ratio)
-    means = {workers: mean_speed_ratio([each for each in series if each.workers == workers])
-             for workers in sorted({each.workers for each in series})}
-    groups["geometric mean"] = {workers: Spread(mean, mean, mean)
-                                for workers, mean in means.items()}
+    means = {
+        workers: mean_speed_ratio([each for each in series if each.workers == workers])
+        for workers in sorted({each.workers for each in series})
+    }
+    groups["geometric mean"] = {
+        workers: Spread(mean, mean, mean) for workers, mean in means.items()
+    }
     return groups
 
 
 def svg(log: Log) -> str:
     groups = groups_of(log)
-    colours = {workers: COLOURS[index % len(COLOURS)]
-               for index, workers in enumerate(groups["geometric mean"])}
+    colours = {
+        workers: COLOURS[index % len(COLOURS)]
+        for index, workers in enumerate(groups["geometric mean"])
+    }
     end = math.ceil(max(spread.high for bars in groups.values() for spread in bars.values()))
     scale = (WIDTH - LEFT - RIGHT) / end
     title = "Box3D's time over Isostep's, whose time includes the state hash"
@@ -79,24 +88,41 @@ def svg(log: Log) -> str:
     parts = [text(LEFT, 20, title, 'font-size="15" font-weight="bold"')]
     for index, (workers, colour) in enumerate(colours.items()):
         x = LEFT + 110 * index
-        parts += [rectangle(x, 33, BAR, colour),
-                  text(x + BAR + 6, 44, f"{workers} worker{'' if workers == 1 else 's'}")]
+        parts += [
+            rectangle(x, 33, BAR, colour),
+            text(x + BAR + 6, 44, f"{workers} worker{'' if workers == 1 else 's'}"),
+        ]
     y = TOP
     for name, bars in groups.items():
         weight = "bold" if name == "geometric mean" else "normal"
-        parts.append(text(LEFT - 8, y + len(bars) * (BAR + BAR_GAP) / 2 + 3, name,
-                          f'text-anchor="end" font-weight="{weight}"'))
+        parts.append(
+            text(
+                LEFT - 8,
+                y + len(bars) * (BAR + BAR_GAP) / 2 + 3,
+                name,
+                f'text-anchor="end" font-weight="{weight}"',
+            )
+        )
         for workers, spread in bars.items():
             parts += bar(y, spread, scale, colours[workers])
             y += BAR + BAR_GAP
         y += GROUP_GAP
-    notes = ("Longer is better, and the dashed line is Box3D's speed. "
-             "Whiskers span all pairs of runs.", log.machine)
-    parts += [text(LEFT, y + 36 + 16 * index, note, 'font-size="12"')
-              for index, note in enumerate(notes)]
+    notes = (
+        "Longer is better, and the dashed line is Box3D's speed. Whiskers span all pairs of runs.",
+        log.machine,
+    )
+    parts += [
+        text(LEFT, y + 36 + 16 * index, note, 'font-size="12"') for index, note in enumerate(notes)
+    ]
     height = y + 62
-    return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{WIDTH}" height="{height}" '
-        f'viewBox="0 0 {WIDTH} {height}" font-family="Helvetica, Arial, sans-serif" '
-        f'font-size="13" fill="{INK}">',
-        f"<title>{escape(title)}</title>", *axis(end, scale, y - 4), *parts, "</svg>\n"])
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{WIDTH}" height="{height}" '
+            f'viewBox="0 0 {WIDTH} {height}" font-family="Helvetica, Arial, sans-serif" '
+            f'font-size="13" fill="{INK}">',
+            f"<title>{escape(title)}</title>",
+            *axis(end, scale, y - 4),
+            *parts,
+            "</svg>\n",
+        ]
+    )

@@ -26,17 +26,25 @@ def find(path: Path, remedy: str) -> Path:
 
 
 @contextlib.contextmanager
-def output_of(program: Path, *arguments: str,
-              statuses: tuple[int, ...] = (0,)) -> Iterator[subprocess.CompletedProcess[str]]:
+def output_of(
+    program: Path, *arguments: str, statuses: tuple[int, ...] = (0,)
+) -> Iterator[subprocess.CompletedProcess[str]]:
     """Runs a program. A failure to make sense of its output, within the block, is blamed on it."""
     command = [str(program), *arguments]
     name = f"`{shlex.join(command)}`"
     # Box3D writes CSV files to the current folder.
     with tempfile.TemporaryDirectory() as folder:
         try:
-            done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, check=False,
-                                  capture_output=True, text=True, errors="replace",
-                                  timeout=TIMEOUT_S)
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                check=False,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=TIMEOUT_S,
+            )
         except subprocess.TimeoutExpired as error:
             raise BadInput(f"{name} took more than {TIMEOUT_S} s") from error
     said = (done.stderr.strip() or done.stdout.strip())[:500]
@@ -62,12 +70,17 @@ def box3d_ms(program: Path, scene: str, workers: int) -> float:
 
 def isostep_bench(program: Path, scene: str, workers: int) -> Row:
     # Status 3 comes with a report, if the failure is of quality.
-    with output_of(program, "bench", scene, "--workers", str(workers), "--json",
-                   statuses=(0, 3)) as done:
+    with output_of(
+        program, "bench", scene, "--workers", str(workers), "--json", statuses=(0, 3)
+    ) as done:
         [result] = json.loads(done.stdout)
         reason = "; ".join(done.stderr.splitlines()) or "is outside its quality limits"
-        return {"isostep_ms": result["total_ms"], "hash_ms": result["hash_ms"],
-                "hash": result["hash"], "fault": "" if result["within_limits"] else reason}
+        return {
+            "isostep_ms": result["total_ms"],
+            "hash_ms": result["hash_ms"],
+            "hash": result["hash"],
+            "fault": "" if result["within_limits"] else reason,
+        }
 
 
 def measure(program: Path, *arguments: str) -> Row:

@@ -13,8 +13,14 @@ from .samples import BadInput, Sample, describe, make_sample
 SAVE_SCENES = ("18_pyramids", "large_pyramid", "many_pyramids")
 SCALING_SCENES = ("18_pyramids", "196_pyramids")
 # Those with over 5,000 awake bodies.
-CROWDED_SCENES = ("large_pyramid", "many_pyramids", "joint_grid", "junkyard", "convex_pile",
-                  "washer")
+CROWDED_SCENES = (
+    "large_pyramid",
+    "many_pyramids",
+    "joint_grid",
+    "junkyard",
+    "convex_pile",
+    "washer",
+)
 # Building large_world takes a hundred times as long as the part of it that is timed.
 MAX_EXTENDED_PAIRS = 21
 
@@ -29,8 +35,10 @@ class Plan:
     min_seconds: float
 
     def program(self, name: str) -> Path:
-        return programs.find(self.bin / name, "docs/building.md says how to build it, and "
-                             "--measures can leave out what needs it")
+        return programs.find(
+            self.bin / name,
+            "docs/building.md says how to build it, and --measures can leave out what needs it",
+        )
 
 
 def sample_of(measure: str, row: Row) -> Sample:
@@ -46,13 +54,17 @@ def run_pair(pair: int, ours: Callable[[], Row], theirs: Callable[[], Row]) -> R
     return first() | second()
 
 
-def race_scene(plan: Plan, isostep: Path, box3d: Path, scene: str,
-               workers: int) -> Iterator[Sample]:
+def race_scene(
+    plan: Plan, isostep: Path, box3d: Path, scene: str, workers: int
+) -> Iterator[Sample]:
     pair = 0
     timed_s = 0.0
     while pair < plan.pairs or (timed_s < plan.min_seconds and pair < MAX_EXTENDED_PAIRS):
-        row = run_pair(pair, lambda: programs.isostep_bench(isostep, scene, workers),
-                       lambda: {"box3d_ms": programs.box3d_ms(box3d, scene, workers)})
+        row = run_pair(
+            pair,
+            lambda: programs.isostep_bench(isostep, scene, workers),
+            lambda: {"box3d_ms": programs.box3d_ms(box3d, scene, workers)},
+        )
         sample = sample_of("scenes", row | {"scene": scene, "workers": workers})
         yield sample
         pair += 1
@@ -64,8 +76,11 @@ def scenes(plan: Plan) -> Iterator[Sample]:
         raise BadInput("the measure 'scenes' needs the path of Box3D's benchmark program")
     box3d = programs.find(plan.box3d, "give the path of Box3D's built benchmark program")
     isostep = plan.program("isostep")
-    return (sample for scene, workers in product(plan.scenes, plan.workers)
-            for sample in race_scene(plan, isostep, box3d, scene, workers))
+    return (
+        sample
+        for scene, workers in product(plan.scenes, plan.workers)
+        for sample in race_scene(plan, isostep, box3d, scene, workers)
+    )
 
 
 def saves(plan: Plan) -> Iterator[Sample]:
@@ -73,10 +88,17 @@ def saves(plan: Plan) -> Iterator[Sample]:
 
     def race(scene: str, workers: int, pair: int) -> Sample:
         arguments = ("saves", "--scene", scene, "--workers", str(workers))
-        return sample_of("saves", run_pair(
-            pair, lambda: programs.measure(isostep, *arguments),
-            lambda: {f"jolt_{name}": value
-                     for name, value in programs.measure(jolt, *arguments).items()}))
+        return sample_of(
+            "saves",
+            run_pair(
+                pair,
+                lambda: programs.measure(isostep, *arguments),
+                lambda: {
+                    f"jolt_{name}": value
+                    for name, value in programs.measure(jolt, *arguments).items()
+                },
+            ),
+        )
 
     return (race(*each) for each in product(SAVE_SCENES, plan.workers, range(plan.pairs)))
 
@@ -84,8 +106,9 @@ def saves(plan: Plan) -> Iterator[Sample]:
 def alone(measure: str, plan: Plan, runs: list[list[str]]) -> Iterator[Sample]:
     """Runs a measure of Isostep against itself, once for each list of arguments."""
     program = plan.program("isostep_measure")
-    return (sample_of(measure, programs.measure(program, measure, *arguments))
-            for arguments in runs)
+    return (
+        sample_of(measure, programs.measure(program, measure, *arguments)) for arguments in runs
+    )
 
 
 def rollback(plan: Plan) -> Iterator[Sample]:
@@ -94,8 +117,11 @@ def rollback(plan: Plan) -> Iterator[Sample]:
 
 def serial_share(plan: Plan) -> Iterator[Sample]:
     # One run is enough: a share of the same run's time moves little with the machine's speed.
-    return alone("serial_share", plan,
-                 [["--scene", scene] for scene in plan.scenes if scene in CROWDED_SCENES])
+    return alone(
+        "serial_share",
+        plan,
+        [["--scene", scene] for scene in plan.scenes if scene in CROWDED_SCENES],
+    )
 
 
 def one_worker_against_two(measure: str, plan: Plan) -> Iterator[Sample]:
@@ -103,8 +129,16 @@ def one_worker_against_two(measure: str, plan: Plan) -> Iterator[Sample]:
 
 
 def scaling(plan: Plan) -> Iterator[Sample]:
-    return alone("scaling", plan, plan.pairs * [["--scene", scene, "--workers", str(n)]
-                                                for scene in SCALING_SCENES for n in plan.workers])
+    return alone(
+        "scaling",
+        plan,
+        plan.pairs
+        * [
+            ["--scene", scene, "--workers", str(n)]
+            for scene in SCALING_SCENES
+            for n in plan.workers
+        ],
+    )
 
 
 def allocations(plan: Plan) -> Iterator[Sample]:

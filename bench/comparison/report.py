@@ -35,34 +35,63 @@ def ratio(title: str, figure: str | Formula) -> Column:
     return Column(title, figure, ".2f", with_range=True)
 
 
-ONE_AND_TWO = (Column("One worker, ms", "one_worker_ms"),
-               Column("Two workers, ms", "two_workers_ms"))
+ONE_AND_TWO = (
+    Column("One worker, ms", "one_worker_ms"),
+    Column("Two workers, ms", "two_workers_ms"),
+)
 SECTIONS: dict[str, tuple[str, tuple[Column, ...]]] = {
-    "scenes": ("Against Box3D", (
-        Column("Isostep, ms", "isostep_ms", with_range=True),
-        Column("Box3D, ms", "box3d_ms", with_range=True),
-        ratio("Box3D's time over ours", speed_ratio), Column("Hash's share", hash_share, ".1%"))),
-    "saves": ("Save and restore, against Jolt with its own recorder and with a plain buffer", (
-        Column("Save, ms", "save_ms"), Column("Restore, ms", "restore_ms"),
-        Column("Bytes", "save_bytes"),
-        Column("Jolt's save to a buffer, ms", "jolt_buffer_save_ms"),
-        Column("Its restore, ms", "jolt_buffer_restore_ms"), Column("Its bytes", "jolt_save_bytes"),
-        ratio("Its own recorder's time over ours", partial(jolt_ratio, recorder="stream")),
-        ratio("The faster one's over ours", save_ratio))),
-    "rollback": ("Rollback", (
-        Column("8 plain ticks, ms", "plain_ms"),
-        Column("A restore and 8 saved ticks, ms", "rollback_ms"), ratio("Ratio", "ratio"))),
-    "serial_share": ("Work that is not forked", (
-        Column("Tick, ms", "tick_ms"), Column("Outside forks, ms", "serial_ms"),
-        Column("Forks a tick", "forks_per_tick", ".1f"),
-        Column("Share", "share", ".1%", with_range=True))),
+    "scenes": (
+        "Against Box3D",
+        (
+            Column("Isostep, ms", "isostep_ms", with_range=True),
+            Column("Box3D, ms", "box3d_ms", with_range=True),
+            ratio("Box3D's time over ours", speed_ratio),
+            Column("Hash's share", hash_share, ".1%"),
+        ),
+    ),
+    "saves": (
+        "Save and restore, against Jolt with its own recorder and with a plain buffer",
+        (
+            Column("Save, ms", "save_ms"),
+            Column("Restore, ms", "restore_ms"),
+            Column("Bytes", "save_bytes"),
+            Column("Jolt's save to a buffer, ms", "jolt_buffer_save_ms"),
+            Column("Its restore, ms", "jolt_buffer_restore_ms"),
+            Column("Its bytes", "jolt_save_bytes"),
+            ratio("Its own recorder's time over ours", partial(jolt_ratio, recorder="stream")),
+            ratio("The faster one's over ours", save_ratio),
+        ),
+    ),
+    "rollback": (
+        "Rollback",
+        (
+            Column("8 plain ticks, ms", "plain_ms"),
+            Column("A restore and 8 saved ticks, ms", "rollback_ms"),
+            ratio("Ratio", "ratio"),
+        ),
+    ),
+    "serial_share": (
+        "Work that is not forked",
+        (
+            Column("Tick, ms", "tick_ms"),
+            Column("Outside forks, ms", "serial_ms"),
+            Column("Forks a tick", "forks_per_tick", ".1f"),
+            Column("Share", "share", ".1%", with_range=True),
+        ),
+    ),
     "small_world": ("A small world", (*ONE_AND_TWO, ratio("Two over one", "ratio"))),
     "batch": ("A batch of small worlds", (*ONE_AND_TWO, ratio("One over two", "speedup"))),
-    "scaling": ("Ten times the pyramids", (
-        Column("Tick, ms", "tick_ms"), Column("Tenfold, ms", "tenfold_tick_ms"),
-        ratio("Ratio of time", "time_ratio"), Column("Heap, bytes", "heap_bytes"),
-        Column("Tenfold, bytes", "tenfold_heap_bytes"),
-        Column("Ratio of memory", "memory_ratio", ".2f"))),
+    "scaling": (
+        "Ten times the pyramids",
+        (
+            Column("Tick, ms", "tick_ms"),
+            Column("Tenfold, ms", "tenfold_tick_ms"),
+            ratio("Ratio of time", "time_ratio"),
+            Column("Heap, bytes", "heap_bytes"),
+            Column("Tenfold, bytes", "tenfold_heap_bytes"),
+            Column("Ratio of memory", "memory_ratio", ".2f"),
+        ),
+    ),
 }
 
 
@@ -72,9 +101,18 @@ def table(header: list[str], rows: Iterable[list[str]]) -> str:
 
 
 def series_table(series: list[Series], columns: tuple[Column, ...]) -> str:
-    return table(["Scene", "Workers", "Runs", *(column.title for column in columns)],
-                 ([f"`{each.scene}`", str(each.workers), str(len(each.samples)),
-                   *(column.cell(each) for column in columns)] for each in series))
+    return table(
+        ["Scene", "Workers", "Runs", *(column.title for column in columns)],
+        (
+            [
+                f"`{each.scene}`",
+                str(each.workers),
+                str(len(each.samples)),
+                *(column.cell(each) for column in columns),
+            ]
+            for each in series
+        ),
+    )
 
 
 def summary_table(series: list[Series]) -> str:
@@ -82,8 +120,14 @@ def summary_table(series: list[Series]) -> str:
     for workers in sorted({each.workers for each in series}):
         group = [each for each in series if each.workers == workers]
         worst, scene = min((each.spread(speed_ratio).median, each.scene) for each in group)
-        rows.append([str(workers), str(len(group)), f"{mean_speed_ratio(group):.2f}",
-                     f"{worst:.2f} (`{scene}`)"])
+        rows.append(
+            [
+                str(workers),
+                str(len(group)),
+                f"{mean_speed_ratio(group):.2f}",
+                f"{worst:.2f} (`{scene}`)",
+            ]
+        )
     return table(["Workers", "Scenes", "Geometric mean", "Worst scene"], rows)
 
 
@@ -105,16 +149,20 @@ def verdict_row(verdict: Verdict) -> list[str]:
 
 
 def markdown(log: Log, verdicts: list[Verdict]) -> str:
-    blocks = [f"Measured on: {log.machine}.\n"
-              "Each figure is a median, with the lowest and highest in brackets. "
-              "A ratio is taken within each run."]
+    blocks = [
+        f"Measured on: {log.machine}.\n"
+        "Each figure is a median, with the lowest and highest in brackets. "
+        "A ratio is taken within each run."
+    ]
     for measure, (title, columns) in SECTIONS.items():
         if series := log.series(measure):
             blocks += [f"## {title}", series_table(series, columns)]
             if measure == "scenes":
                 blocks.append(summary_table(series))
-    blocks += ["## Targets", table(["Measure", "Workers", "Figure", "Target", "Outcome"],
-                                   map(verdict_row, verdicts))]
+    blocks += [
+        "## Targets",
+        table(["Measure", "Workers", "Figure", "Target", "Outcome"], map(verdict_row, verdicts)),
+    ]
     if faults := log.faults():
         blocks += ["## Times that do not count", "\n".join(f"- {fault}" for fault in faults)]
     return "\n\n".join(blocks)

@@ -11,21 +11,45 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-SCENES = ("large_pyramid", "many_pyramids", "joint_grid", "junkyard", "convex_pile", "washer",
-          "rain", "trees100", "trees50", "trees25", "large_world")
+SCENES = (
+    "large_pyramid",
+    "many_pyramids",
+    "joint_grid",
+    "junkyard",
+    "convex_pile",
+    "washer",
+    "rain",
+    "trees100",
+    "trees50",
+    "trees25",
+    "large_world",
+)
 
 # The values that a sample of each measure holds.
 VALUES = {
     "scenes": ("isostep_ms", "hash_ms", "box3d_ms"),
-    "saves": ("save_ms", "restore_ms", "save_bytes", "jolt_stream_save_ms",
-              "jolt_stream_restore_ms", "jolt_buffer_save_ms", "jolt_buffer_restore_ms",
-              "jolt_save_bytes"),
+    "saves": (
+        "save_ms",
+        "restore_ms",
+        "save_bytes",
+        "jolt_stream_save_ms",
+        "jolt_stream_restore_ms",
+        "jolt_buffer_save_ms",
+        "jolt_buffer_restore_ms",
+        "jolt_save_bytes",
+    ),
     "rollback": ("plain_ms", "rollback_ms", "ratio"),
     "serial_share": ("tick_ms", "serial_ms", "forks_per_tick", "share"),
     "small_world": ("one_worker_ms", "two_workers_ms", "ratio"),
     "batch": ("one_worker_ms", "two_workers_ms", "speedup"),
-    "scaling": ("tick_ms", "tenfold_tick_ms", "time_ratio", "heap_bytes", "tenfold_heap_bytes",
-                "memory_ratio"),
+    "scaling": (
+        "tick_ms",
+        "tenfold_tick_ms",
+        "time_ratio",
+        "heap_bytes",
+        "tenfold_heap_bytes",
+        "memory_ratio",
+    ),
     "allocations": ("tests", "failures"),
 }
 # The rest are times, sizes and ratios, which something is divided by.
@@ -64,8 +88,14 @@ def make_sample(measure: str, row: Mapping[str, Any], values: Mapping[str, Any])
         raise ValueError(f"workers is {row['workers']}")
     if measure == "scenes" and row["scene"] not in SCENES:
         raise ValueError(f"there is no scene {row['scene']}")
-    return Sample(measure, str(row["scene"]), row["workers"], checked, str(row.get("hash", "")),
-                  str(row.get("fault", "")))
+    return Sample(
+        measure,
+        str(row["scene"]),
+        row["workers"],
+        checked,
+        str(row.get("hash", "")),
+        str(row.get("fault", "")),
+    )
 
 
 def describe(error: Exception) -> str:
@@ -92,8 +122,10 @@ class Series:
 
     def spread(self, figure: str | Formula) -> Spread:
         """Of a value, or of a formula that is worked out within each sample."""
-        numbers = [sample.values[figure] if isinstance(figure, str) else figure(sample.values)
-                   for sample in self.samples]
+        numbers = [
+            sample.values[figure] if isinstance(figure, str) else figure(sample.values)
+            for sample in self.samples
+        ]
         return Spread(statistics.median(numbers), min(numbers), max(numbers))
 
 
@@ -109,8 +141,9 @@ class Log:
             if sample.measure == measure:
                 rank = SCENES.index(sample.scene) if sample.scene in SCENES else -1
                 groups.setdefault((rank, sample.scene, sample.workers), []).append(sample)
-        return [Series(scene, workers, group)
-                for (_, scene, workers), group in sorted(groups.items())]
+        return [
+            Series(scene, workers, group) for (_, scene, workers), group in sorted(groups.items())
+        ]
 
     def faults(self) -> list[str]:
         """Each reason that a scene's time does not count."""
@@ -118,8 +151,10 @@ class Log:
         for scene in SCENES:
             hashes = {each.hash for each in self.samples if each.scene == scene and each.hash}
             if len(hashes) > 1:
-                faults.append(f"`{scene}` ended on {len(hashes)} different hashes: the samples "
-                              "are of different builds, or determinism is broken")
+                faults.append(
+                    f"`{scene}` ended on {len(hashes)} different hashes: the samples "
+                    "are of different builds, or determinism is broken"
+                )
         return list(dict.fromkeys(faults))
 
 
@@ -144,9 +179,15 @@ def read(paths: Iterable[Path]) -> Log:
     for path in dict.fromkeys(path.resolve() for path in paths):
         try:
             document = json.loads(path.read_text())
-            logs.append(Log(str(document["machine"]),
-                            [make_sample(row["measure"], row, row["values"])
-                             for row in document["samples"]]))
+            logs.append(
+                Log(
+                    str(document["machine"]),
+                    [
+                        make_sample(row["measure"], row, row["values"])
+                        for row in document["samples"]
+                    ],
+                )
+            )
         except (KeyError, TypeError, ValueError) as error:
             raise BadInput(f"{path} is not a file of samples: {describe(error)}") from error
     machines = sorted({log.machine for log in logs})

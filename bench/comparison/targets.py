@@ -49,29 +49,83 @@ class Target:
 TIMING_NOISE = 0.02
 
 TARGETS = (
-    Target("Box3D's time over ours, geometric mean", "scenes", speed_ratio, 2.0, at_least=True,
-           scenes=SCENES, mean=True),
-    Target("The same, worst scene but `large_world`", "scenes", speed_ratio, 1.2, at_least=True,
-           scenes=tuple(scene for scene in SCENES if scene != "large_world")),
-    Target("The same, `large_world`", "scenes", speed_ratio, 1.0, at_least=True,
-           scenes=("large_world",)),
-    Target("The hash's share of a tick, worst scene", "scenes", hash_share, 0.08, scenes=SCENES,
-           style=".1%"),
-    Target("Jolt's save plus restore over ours, worst scene", "saves", save_ratio, 5,
-           at_least=True, scenes=SAVE_SCENES),
-    Target("A restore and 8 ticks, saving each, over 8 plain ticks", "rollback", "ratio", 1.15,
-           style=".3f"),
-    Target("Share of a tick that is not forked, worst scene", "serial_share", "share", 0.05,
-           scenes=CROWDED_SCENES, style=".1%"),
-    Target("A 20-body world's time on two workers over one", "small_world", "ratio",
-           1 + TIMING_NOISE, style=".3f"),
-    Target("Speed of 1,000 such worlds on two workers over one", "batch", "speedup", 1.8,
-           at_least=True),
+    Target(
+        "Box3D's time over ours, geometric mean",
+        "scenes",
+        speed_ratio,
+        2.0,
+        at_least=True,
+        scenes=SCENES,
+        mean=True,
+    ),
+    Target(
+        "The same, worst scene but `large_world`",
+        "scenes",
+        speed_ratio,
+        1.2,
+        at_least=True,
+        scenes=tuple(scene for scene in SCENES if scene != "large_world"),
+    ),
+    Target(
+        "The same, `large_world`",
+        "scenes",
+        speed_ratio,
+        1.0,
+        at_least=True,
+        scenes=("large_world",),
+    ),
+    Target(
+        "The hash's share of a tick, worst scene",
+        "scenes",
+        hash_share,
+        0.08,
+        scenes=SCENES,
+        style=".1%",
+    ),
+    Target(
+        "Jolt's save plus restore over ours, worst scene",
+        "saves",
+        save_ratio,
+        5,
+        at_least=True,
+        scenes=SAVE_SCENES,
+    ),
+    Target(
+        "A restore and 8 ticks, saving each, over 8 plain ticks",
+        "rollback",
+        "ratio",
+        1.15,
+        style=".3f",
+    ),
+    Target(
+        "Share of a tick that is not forked, worst scene",
+        "serial_share",
+        "share",
+        0.05,
+        scenes=CROWDED_SCENES,
+        style=".1%",
+    ),
+    Target(
+        "A 20-body world's time on two workers over one",
+        "small_world",
+        "ratio",
+        1 + TIMING_NOISE,
+        style=".3f",
+    ),
+    Target(
+        "Speed of 1,000 such worlds on two workers over one", "batch", "speedup", 1.8, at_least=True
+    ),
     Target("Time with ten times the pyramids", "scaling", "time_ratio", 12, scenes=SCALING_SCENES),
-    Target("Memory with ten times the pyramids", "scaling", "memory_ratio", 11,
-           scenes=SCALING_SCENES),
-    Target("Tests that find a heap allocation in a steady tick", "allocations", "failures", 0,
-           style=".0f"),
+    Target(
+        "Memory with ten times the pyramids", "scaling", "memory_ratio", 11, scenes=SCALING_SCENES
+    ),
+    Target(
+        "Tests that find a heap allocation in a steady tick",
+        "allocations",
+        "failures",
+        0,
+        style=".0f",
+    ),
 )
 
 
@@ -106,15 +160,21 @@ def judge_series(target: Target, series: list[Series]) -> Verdict:
         mean = round(statistics.geometric_mean(median for median, _ in medians), 9)
         return Verdict(target, workers, mean, "", len(series), counts)
     figure, scene = min(medians) if target.at_least else max(medians)
-    return Verdict(target, workers, figure, scene if len(target.scenes) > 1 else "", len(series),
-                   counts)
+    return Verdict(
+        target, workers, figure, scene if len(target.scenes) > 1 else "", len(series), counts
+    )
 
 
 def judge(log: Log) -> list[Verdict]:
     verdicts = []
     for target in TARGETS:
-        series = [each for each in log.series(target.measure)
-                  if each.scene in target.scenes or not target.scenes]
-        verdicts += [judge_series(target, [each for each in series if each.workers == workers])
-                     for workers in sorted({each.workers for each in series})] or [Verdict(target)]
+        series = [
+            each
+            for each in log.series(target.measure)
+            if each.scene in target.scenes or not target.scenes
+        ]
+        verdicts += [
+            judge_series(target, [each for each in series if each.workers == workers])
+            for workers in sorted({each.workers for each in series})
+        ] or [Verdict(target)]
     return verdicts

@@ -7,6 +7,7 @@
 
 #include "flags.hpp"
 #include "isostep/cli.hpp"
+#include "isostep/format_versions.hpp"
 #include "isostep/hash.hpp"
 #include "isostep/printable.hpp"
 #include "isostep/rules.hpp"
@@ -134,6 +135,19 @@ void add_bench(CLI::App& program, BenchFlags& flags, Action& action) {
     app.callback([&] { action = [&] { return run_benchmarks(flags); }; });
 }
 
+void add_completion(CLI::App& program, Action& action) {
+    CLI::App& app = *program.add_subcommand("completion", "Print a script for bash's Tab key");
+    app.callback([&] { action = [&] { return print_completion(program); }; });
+}
+
+std::string version_of(const Program& game) {
+    return fmt::format(
+        "isostep {}\nsimulation version {}\nsnapshot format {}\nrecording format {}\n"
+        "data folder format {}{}",
+        ISOSTEP_VERSION, simulation_version, snapshot_format_version, recording_format_version,
+        data_folder_format_version, game.rules ? "\nrules " + to_string(game.rules->id()) : "");
+}
+
 Exit bad_usage(const CLI::App& program, const std::string& fault) {
     const std::vector<CLI::App*> chosen = program.get_subcommands();
     const std::string help = chosen.empty() ? "--help" : chosen[0]->get_name() + " --help";
@@ -144,9 +158,7 @@ Exit bad_usage(const CLI::App& program, const std::string& fault) {
 Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     CLI::App program("Isostep hosts deterministic rigid-body worlds for lockstep games.",
                      game.name);
-    const std::string rules = game.rules ? ", rules " + to_string(game.rules->id()) : "";
-    program.set_version_flag("--version", fmt::format("isostep {} (simulation version {}{})",
-                                                      ISOSTEP_VERSION, simulation_version, rules));
+    program.set_version_flag("--version", version_of(game));
     program.footer(
         "Exit status: 0 success, 1 a divergence, 2 bad usage or input, 3 other failure.");
     program.require_subcommand(0, 1);
@@ -174,6 +186,7 @@ Exit parse_and_run(int argc, const char* const* argv, const Program& game) {
     add_check(program, check_flags, action);
     add_bench(program, bench_flags, action);
     add_service_commands(program, game.rules, action);
+    add_completion(program, action);
 
     try {
         program.parse(argc, argv);

@@ -1,5 +1,5 @@
-// The kinds of flag. CLI11 is slow to compile, so only the two files that declare flags include
-// this.
+// The kinds of flag. CLI11 is slow to compile, so only the files that declare or list flags
+// include this.
 #pragma once
 
 #include <fmt/format.h>
@@ -63,5 +63,7 @@ void add_scene(CLI::App& app, const std::string& name, SceneSource& scene);
 
 /// Adds the subcommands that run a server or call one. Their flags live as long as `program`.
 void add_service_commands(CLI::App& program, const Rules* rules, Action& action);
+
+Exit print_completion(const CLI::App& program);
 
 }  // namespace isostep::cli

@@ -84,6 +84,13 @@ Result<ServerOptions> gather_options(const ServeFlags& flags) {
          std::filesystem::path(flags.config).parent_path()},
         {read_variables(settings), variable_of},
         {flags.settings, flag_of}};
+    // As from a shell's variable that is unset. A file may have it, since --print-config writes it.
+    for (const char* const name : {"data", "archive"}) {
+        const auto given = flags.settings.find(name);
+        if (given != flags.settings.end() && std::ranges::count(given->second, "") > 0) {
+            return Status{Code::invalid_argument, flag_of(name), "must name a folder"};
+        }
+    }
     for (const Source& source : sources) {
         for (const auto& [name, texts] : source.values) {
             if (const Status status =

@@ -1,6 +1,5 @@
 // The flags of the subcommands that run a server or call one.
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
 #include "flags.hpp"
@@ -149,7 +148,7 @@ void add_target(CLI::App& move, MoveTarget& target) {
     move.add_option("--target-server-name", target.server_name, "The name in that certificate")
         ->type_name("NAME")
         ->needs(tls);
-    move.add_option("--address", target.public_address,
+    move.add_option("--public-address", target.public_address,
                     "Where clients reach it (what it advertises)")
         ->type_name("HOST:PORT");
 }
@@ -220,10 +219,9 @@ void add_load(CLI::App& program, Action& action) {
     add_count(app, "--jitter-ms", flags.jitter_ms, 0U, 2000U,
               "By how much that varies, either way (0)");
     const auto read_loss = [&flags](const std::string& text) {
-        const char* const end = text.data() + text.size();
-        const auto [stop, error] = std::from_chars(text.data(), end, flags.loss);
-        if (const bool is_share = flags.loss >= 0 && flags.loss <= 0.9;
-            error != std::errc{} || stop != end || !is_share) {
+        const Result<double> share = read_number(text);
+        flags.loss = share.ok() ? *share : -1;
+        if (const bool is_share = flags.loss >= 0 && flags.loss <= 0.9; !is_share) {
             throw CLI::ValidationError(
                 "--loss", "must be a share from 0 to 0.9, such as 0.05, not " + excerpt(text));
         }

@@ -45,7 +45,7 @@ Result<std::size_t> read_choice(const std::string& text,
 
 std::string variable(const char* name) {
     const char* const value =
-        std::getenv(name);  // NOLINT(concurrency-mt-unsafe): before any thread.
+        std::getenv(name);  // NOLINT(concurrency-mt-unsafe): none is set once there are threads.
     return value == nullptr ? "" : value;
 }
 

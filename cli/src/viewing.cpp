@@ -11,8 +11,7 @@ Result<Server> start_for_browser(const std::string& http, ServerOptions options)
         return Status{Code::failed_precondition, "",
                       "this program was built without the inspector; `./dev build` includes it"};
     }
-    if (!http.empty() && !http.starts_with("127.") && !http.starts_with("localhost:") &&
-        !http.starts_with("[::1]:")) {
+    if (!http.empty() && !is_loopback(http)) {
         return Status{Code::invalid_argument, "--http",
                       "must be on loopback, such as 127.0.0.1:8080. For others to join, use serve"};
     }

@@ -35,7 +35,7 @@ std::string_view clock_name(Clock clock) {
     return index < clock_names.size() ? clock_names.at(index) : "unknown";
 }
 
-std::string json_of(const WorldStatus& world) {
+std::string json_of(const WorldInfo& world) {
     return fmt::format(
         R"({{"world_id": {}, "state": "{}", "clock": "{}", "epoch": {}, "tick": {}, "hash": "{}", )"
         R"("body_count": {}, "seat_count": {}, "player_count": {}, "desync_count": {}, "failure": {}, )"
@@ -45,10 +45,10 @@ std::string json_of(const WorldStatus& world) {
         world.desync_count, to_json(world.failure), to_json(world.hold), world.abandoned);
 }
 
-void print_table(const std::vector<WorldStatus>& worlds) {
+void print_table(const std::vector<WorldInfo>& worlds) {
     constexpr const char* row = "{:20}  {:8}  {:9}  {:>9}  {:16}  {:>7}  {:>7}  {:>7}\n";
     fmt::print(row, "world", "state", "clock", "tick", "hash", "bodies", "players", "desyncs");
-    for (const WorldStatus& world : worlds) {
+    for (const WorldInfo& world : worlds) {
         fmt::print(row, printable(world.world_id), state_name(world.state), clock_name(world.clock),
                    world.tick, to_hex(world.hash), world.body_count,
                    fmt::format("{}/{}", world.player_count, world.seat_count), world.desync_count);
@@ -62,7 +62,7 @@ void print_table(const std::vector<WorldStatus>& worlds) {
 }
 
 Exit list(const Backend& backend, bool json) {
-    const Result<std::vector<WorldStatus>> worlds = backend.worlds();
+    const Result<std::vector<WorldInfo>> worlds = backend.worlds();
     if (!worlds.ok()) {
         return fail_call(worlds.status());
     }
@@ -71,7 +71,7 @@ Exit list(const Backend& backend, bool json) {
         return Exit::success;
     }
     std::string elements;
-    for (const WorldStatus& world : *worlds) {
+    for (const WorldInfo& world : *worlds) {
         elements += (elements.empty() ? "" : ",\n ") + json_of(world);
     }
     fmt::print("[{}]\n", elements);
@@ -158,7 +158,7 @@ Exit run_worlds(const WorldsFlags& flags) {
                    : fmt::print("Destroyed {}.\n", flags.world);
         return Exit::success;
     }
-    const Result<WorldStatus> world = backend.world(flags.world);
+    const Result<WorldInfo> world = backend.world(flags.world);
     if (!world.ok()) {
         return fail_call(world.status());
     }

@@ -98,21 +98,21 @@ Result<CreatedWorld> Backend::create_world(const std::string& world_id, const Sc
     return read_reply(stubs_->call(stubs_->worlds, &Worlds::CreateWorld, request));
 }
 
-Result<WorldStatus> Backend::world(const std::string& world_id) const {
+Result<WorldInfo> Backend::world(const std::string& world_id) const {
     const auto reply =
         stubs_->call(stubs_->worlds, &Worlds::GetWorld, request_for<v1::GetWorldRequest>(world_id));
     return reply.ok() ? read(reply->world()) : reply.status();
 }
 
-Result<std::vector<WorldStatus>> Backend::worlds() const {
-    return stubs_->list<WorldStatus>(
+Result<std::vector<WorldInfo>> Backend::worlds() const {
+    return stubs_->list<WorldInfo>(
         stubs_->worlds, &Worlds::ListWorlds, {},
         [](const auto& page) -> auto& { return page.worlds(); },
         [](const v1::WorldInfo& each) { return read(each); });
 }
 
-Result<WorldStatus> Backend::finish_world(const std::string& world_id,
-                                          const std::string& result) const {
+Result<WorldInfo> Backend::finish_world(const std::string& world_id,
+                                        const std::string& result) const {
     auto request = request_for<v1::FinishWorldRequest>(world_id);
     request.set_result(result);
     const auto reply = stubs_->call(stubs_->worlds, &Worlds::FinishWorld, request);
@@ -173,11 +173,11 @@ Status Backend::destroy_world(const std::string& world_id) const {
 Result<std::string> Backend::move_world(const std::string& world_id,
                                         const MoveTarget& target) const {
     auto request = request_for<v1::MoveWorldRequest>(world_id);
-    request.set_target(target.address);
+    request.set_target_address(target.address);
     request.set_target_token(target.token);
     request.set_target_tls(target.tls);
     request.set_target_authorities(target.authorities);
-    request.set_address(target.public_address);
+    request.set_public_address(target.public_address);
     request.set_target_server_name(target.server_name);
     const auto reply = stubs_->call(stubs_->worlds, &Worlds::MoveWorld, request);
     return reply.ok() ? Result(reply->address()) : reply.status();

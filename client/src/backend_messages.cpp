@@ -1,7 +1,5 @@
 #include "backend_messages.hpp"
 
-#include <charconv>
-
 #include "isostep/session.hpp"
 #include "isostep/wire.hpp"
 
@@ -110,32 +108,31 @@ void write(const MatchSettings& match, v1::MatchSettings& out) {
 }
 
 Result<Hash> read_hash(const std::string& text) {
-    Hash hash = 0;
-    std::from_chars(text.data(), text.data() + text.size(), hash, 16);
-    if (to_hex(hash) != text) {
+    const std::optional<Hash> hash = from_hex(text);
+    if (!hash) {
         return Status{Code::data_loss, "hash", "is not 16 hex digits in the server's reply"};
     }
-    return hash;
+    return *hash;
 }
 
 Result<AssetInfo> read(const v1::AssetInfo& message) { return decode<AssetInfo>(message); }
 
-Result<WorldStatus> read(const v1::WorldInfo& message) {
+Result<WorldInfo> read(const v1::WorldInfo& message) {
     const Result<Hash> hash = read_hash(message.hash());
-    return WorldStatus{static_cast<WorldState>(message.state()),
-                       message.epoch(),
-                       message.tick(),
-                       message.desync_count(),
-                       message.failure(),
-                       message.result(),
-                       message.world_id(),
-                       static_cast<Clock>(message.clock()),
-                       hash.ok() ? *hash : 0,
-                       message.body_count(),
-                       message.seat_count(),
-                       message.player_count(),
-                       message.abandoned(),
-                       message.hold()};
+    return WorldInfo{static_cast<WorldState>(message.state()),
+                     message.epoch(),
+                     message.tick(),
+                     message.desync_count(),
+                     message.failure(),
+                     message.result(),
+                     message.world_id(),
+                     static_cast<Clock>(message.clock()),
+                     hash.ok() ? *hash : 0,
+                     message.body_count(),
+                     message.seat_count(),
+                     message.player_count(),
+                     message.abandoned(),
+                     message.hold()};
 }
 
 Result<SeatInfo> read(const v1::SeatInfo& message) { return decode<SeatInfo>(message); }

@@ -17,7 +17,7 @@ void write(const MatchSettings& match, v1::MatchSettings& out);
 // A failure is for a reply that no server should send.
 Result<Hash> read_hash(const std::string& text);
 Result<AssetInfo> read(const v1::AssetInfo& message);
-Result<WorldStatus> read(const v1::WorldInfo& message);
+Result<WorldInfo> read(const v1::WorldInfo& message);
 Result<SeatInfo> read(const v1::SeatInfo& message);
 Result<std::vector<SeatInfo>> read(const v1::ListSeatsResponse& reply);
 Result<Profile> read(const v1::Profile& message);

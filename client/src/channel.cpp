@@ -3,45 +3,11 @@
 #include <grpcpp/create_channel.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "isostep/session.hpp"
 
 namespace isostep {
-
-// gRPC would take port 443 for none, and the low 16 bits of one that is too large.
-Status check_address(const std::string& address) {
-    const std::size_t colon = address.rfind(':');
-    const char* const end = address.data() + address.size();
-    std::uint16_t port = 0;
-    const bool has_port = colon != std::string::npos && colon != 0 &&
-                          std::from_chars(address.data() + colon + 1, end, port).ptr == end &&
-                          port != 0;
-    if (has_port || address.starts_with("unix:") || address.starts_with("unix-abstract:")) {
-        return {};
-    }
-    return {Code::invalid_argument, "address", "must be HOST:PORT with a port from 1 to 65535"};
-}
-
-// gRPC aborts the process on a header with other bytes, or on a key without its certificate.
-Status check(const Credentials& credentials) {
-    for (const auto& [name, text] :
-         {std::pair("token", credentials.token), {"server_name", credentials.server_name}}) {
-        if (!std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
-            return {Code::invalid_argument, name,
-                    "must have only ASCII characters, and no white space"};
-        }
-    }
-    if (credentials.certificate.empty() != credentials.key.empty()) {
-        return {Code::invalid_argument, credentials.key.empty() ? "key" : "certificate",
-                "is required, since a certificate and its key go together"};
-    }
-    if (!credentials.tls && !(credentials.authorities.empty() && credentials.key.empty())) {
-        return {Code::invalid_argument, "tls", "must be set if there are certificates"};
-    }
-    return {};
-}
 
 void show_token(const Credentials& credentials, grpc::ClientContext& context) {
     if (!credentials.token.empty() && check(credentials).ok()) {

@@ -9,15 +9,9 @@
 #include <memory>
 #include <string>
 
-#include "isostep/credentials.hpp"
-#include "isostep/status.hpp"
+#include "address.hpp"
 
 namespace isostep {
-
-/// HOST:PORT, or a Unix socket as gRPC names it.
-Status check_address(const std::string& address);
-
-Status check(const Credentials& credentials);
 
 /// A connection of its own. It connects on its first call. With a bad address or bad credentials,
 /// every call fails.

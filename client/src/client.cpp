@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "channel.hpp"
+#include "address.hpp"
 #include "connection.hpp"
 #include "isostep/compression.hpp"
 #include "isostep/sealed_channel.hpp"
@@ -16,6 +16,27 @@ using std::chrono::milliseconds;
 constexpr int max_redirects = 8;
 
 bool is_news(const SessionEvent& event) { return !std::holds_alternative<std::monostate>(event); }
+
+Status check(const std::string& address, const ConnectionOptions& connection) {
+    const std::optional<WebAddress> web = parse_web_address(address);
+    if (!web && open_grpc_stream == nullptr) {
+        return {Code::invalid_argument, "address",
+                "must be like ws://HOST:PORT, since this library has no gRPC"};
+    }
+    if (Status status = web ? Status{} : check_address(address); !status.ok()) {
+        return status;
+    }
+    if (const Status status = check(connection.simulated_link); !status.ok()) {
+        return status.within("simulated_link");
+    }
+    Credentials credentials = connection.credentials;
+    if (web && credentials.tls && !web->tls) {
+        return {Code::invalid_argument, "address", "must start with wss://, since tls is set"};
+    }
+    credentials.tls = web ? web->tls : credentials.tls;
+    const Status status = check(credentials);
+    return status.ok() ? status : status.within("credentials");
+}
 
 void fill_in(SessionOptions& options, const ConnectionOptions& connection) {
     options.has_datagrams = connection.udp;
@@ -39,14 +60,8 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
 
 Result<Client> Client::join(const std::string& address, SessionOptions options,
                             const ConnectionOptions& connection, const PollerSlot& slot) {
-    if (Status status = check_address(address); !status.ok()) {
+    if (Status status = check(address, connection); !status.ok()) {
         return status;
-    }
-    if (const Status status = check(connection.simulated_link); !status.ok()) {
-        return status.within("simulated_link");
-    }
-    if (const Status status = check(connection.credentials); !status.ok()) {
-        return status.within("credentials");
     }
     fill_in(options, connection);
     std::string next = address;
@@ -197,6 +212,9 @@ std::optional<SessionEvent> Client::read() {
         SessionEvent event = parcel.path == play::Path::stream
                                  ? session_.receive(parcel.bytes)
                                  : session_.receive_datagram(parcel.bytes);
+        if (session_.phase() >= Session::Phase::disconnected && !session_.moved_to().empty()) {
+            address_ = address_after_move(address_, session_.moved_to());
+        }
         if (session_.joined().datagrams && session_.phase() != Session::Phase::joining) {
             connection_->open_datagrams(*session_.joined().datagrams);
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "address.hpp"
 #include "isostep/sealed_channel.hpp"
 
 namespace isostep {
@@ -26,14 +27,15 @@ LinkConditions other_way(LinkConditions conditions) {
 Connection::Connection(const PollerSlot& slot, const std::string& address,
                        const ConnectionOptions& options)
     : slot_(slot),
-      stream_(slot, address, options.credentials, options.max_message_bytes),
+      stream_((parse_web_address(address) ? open_socket_stream : open_grpc_stream)(
+          {slot, address, options.credentials, options.max_message_bytes})),
       is_simulated_(!options.simulated_link.is_perfect()),
       out_(options.simulated_link),
       in_(other_way(options.simulated_link)) {}
 
 void Connection::open_datagrams(const play::DatagramOffer& offer) {
     if (!datagrams_) {
-        datagrams_.emplace(slot_, stream_.peer_host(), offer);
+        datagrams_.emplace(slot_, stream_->peer_host(), offer);
     }
 }
 
@@ -55,19 +57,19 @@ void Connection::pump_out(Time now) {
             datagrams_->send(parcel->bytes);
         }
     }
-    if (stream_.can_write() && !unwritten_.empty()) {
-        stream_.write(unwritten_.front());
+    if (stream_->can_write() && !unwritten_.empty()) {
+        stream_->write(unwritten_.front());
         unwritten_.pop_front();
-    } else if (stream_.can_write() && closing_ && requests_on_link_ == 0) {
-        stream_.close_writing();
+    } else if (stream_->can_write() && closing_ && requests_on_link_ == 0) {
+        stream_->close_writing();
     }
 }
 
 // On a real link one message is read at a time, so that a slow game pushes back on the server.
 void Connection::pump_in(Time now) {
-    if (stream_.has_message() &&
+    if (stream_->has_message() &&
         (is_simulated_ ? in_.waiting_bytes() < max_waiting_bytes : responses_on_link_ == 0)) {
-        std::string message = stream_.take_message();
+        std::string message = stream_->take_message();
         bytes_received_ += message.size() + message_head_bytes;
         ++responses_on_link_;
         in_.send(Path::stream, std::move(message), now);
@@ -83,7 +85,7 @@ void Connection::pump_in(Time now) {
 }
 
 Time Connection::next_due() const {
-    const bool can_read = stream_.has_message() && in_.waiting_bytes() < max_waiting_bytes;
+    const bool can_read = stream_->has_message() && in_.waiting_bytes() < max_waiting_bytes;
     return can_read ? Time::min()
                     : std::min(out_.next_arrival().value_or(Time::max()),
                                in_.next_arrival().value_or(Time::max()));
@@ -102,7 +104,7 @@ LossyLink::Parcel Connection::take_message() {
 
 bool Connection::can_write() const {
     return !closing_ && (is_simulated_ ? unwritten_.size() < play::max_inputs_per_request
-                                       : unwritten_.empty() && stream_.can_write());
+                                       : unwritten_.empty() && stream_->can_write());
 }
 
 void Connection::write(Path path, std::string bytes) {
@@ -113,7 +115,7 @@ void Connection::write(Path path, std::string bytes) {
 }
 
 std::optional<Status> Connection::outcome() const {
-    return responses_on_link_ == 0 ? stream_.outcome() : std::nullopt;
+    return responses_on_link_ == 0 ? stream_->outcome() : std::nullopt;
 }
 
 std::uint64_t Connection::take_bytes_received() { return std::exchange(bytes_received_, 0); }

@@ -42,7 +42,7 @@ private:
     void pump_in(Time now);
 
     const PollerSlot& slot_;
-    PlayStream stream_;
+    std::unique_ptr<PlayStream> stream_;
     std::optional<DatagramSocket> datagrams_;
     bool is_simulated_;
     LossyLink out_;

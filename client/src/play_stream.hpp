@@ -13,36 +13,39 @@
 namespace isostep {
 
 /// It runs on its caller's thread, and holds at most one message each way. A caller that does not
-/// read therefore pushes back on the server, through HTTP/2's flow control, and no queue grows
-/// here.
+/// read therefore pushes back on the server, and no queue grows here.
 class PlayStream {
 public:
-    /// `slot` must outlive it.
-    PlayStream(const PollerSlot& slot, const std::string& address, const Credentials& credentials,
-               std::size_t max_message_bytes);
-    PlayStream(const PlayStream&) = delete;
-    PlayStream& operator=(const PlayStream&) = delete;
     /// Breaks off the call if it still runs.
-    ~PlayStream();
+    virtual ~PlayStream() = default;
 
-    [[nodiscard]] bool has_message() const;
+    [[nodiscard]] virtual bool has_message() const = 0;
     /// Only if `has_message()`.
-    std::string take_message();
+    virtual std::string take_message() = 0;
 
-    [[nodiscard]] bool can_write() const;
+    [[nodiscard]] virtual bool can_write() const = 0;
     /// These two only if `can_write()`.
-    void write(const std::string& bytes);
-    void close_writing();
+    virtual void write(const std::string& bytes) = 0;
+    virtual void close_writing() = 0;
 
     /// The server's numeric address, without its port. Empty until a message has come.
-    [[nodiscard]] std::string peer_host() const;
+    [[nodiscard]] virtual std::string peer_host() const = 0;
 
     /// The call's status, once it has ended and every message has been taken.
-    [[nodiscard]] std::optional<Status> outcome() const;
-
-private:
-    struct Call;
-    std::unique_ptr<Call> call_;
+    [[nodiscard]] virtual std::optional<Status> outcome() const = 0;
 };
+
+struct StreamOptions {
+    /// It must outlive the stream.
+    const PollerSlot& slot;
+    const std::string& address;
+    const Credentials& credentials;
+    std::size_t max_message_bytes;
+};
+
+std::unique_ptr<PlayStream> open_socket_stream(const StreamOptions& options);
+
+/// Null in a library without gRPC. grpc_stream.cpp or no_grpc.cpp defines it.
+extern std::unique_ptr<PlayStream> (*const open_grpc_stream)(const StreamOptions& options);
 
 }  // namespace isostep

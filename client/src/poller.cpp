@@ -1,11 +1,8 @@
 #include "poller.hpp"
 
-#include <grpcpp/completion_queue.h>
-
 #include <algorithm>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
-#include <optional>
 
 namespace isostep {
 namespace {
@@ -16,25 +13,8 @@ namespace asio = boost::asio;
 // ends after this long for a look at the other.
 constexpr Duration datagram_poll = std::chrono::milliseconds(1);
 constexpr Duration stream_poll = std::chrono::milliseconds(8);
-
-/// On gRPC's monotonic clock, so that setting the time of day moves no deadline.
-gpr_timespec to_timespec(Time deadline) {
-    if (deadline == Time::max()) {
-        return gpr_inf_future(GPR_CLOCK_MONOTONIC);
-    }
-    const Time now = deadline == Time::min() ? deadline : steady_time();
-    if (deadline <= now) {
-        return gpr_time_0(GPR_CLOCK_MONOTONIC);
-    }
-    const auto wait = std::chrono::ceil<std::chrono::microseconds>(deadline - now);
-    return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                        gpr_time_from_micros(wait.count(), GPR_TIMESPAN));
-}
-
-struct Sockets {
-    asio::io_context context{1};
-    asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
-};
+/// Asio would overflow on a deadline that never comes.
+constexpr Duration longest_wait = std::chrono::hours(1);
 
 }  // namespace
 
@@ -46,39 +26,29 @@ Time time_after(std::chrono::milliseconds timeout) {
     return steady_time() + std::clamp(timeout, std::chrono::milliseconds::zero(), century);
 }
 
-struct Poller::Parts {
-    grpc::CompletionQueue streams;
-    std::optional<Sockets> sockets;
+struct Poller::Sockets {
+    asio::io_context context{1};
+    asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
 };
 
-Poller::Poller() : parts_(std::make_unique<Parts>()) {}
-
-Poller::~Poller() {
-    parts_->streams.Shutdown();
-    while (complete_stream(Time::max())) {
-    }
-}
-
-grpc::CompletionQueue& Poller::streams() { return parts_->streams; }
+Poller::Poller() = default;
+Poller::~Poller() = default;
 
 asio::io_context& Poller::sockets() {
-    return (parts_->sockets ? *parts_->sockets : parts_->sockets.emplace()).context;
+    if (!sockets_) {
+        sockets_ = std::make_unique<Sockets>();
+    }
+    return sockets_->context;
 }
 
 bool Poller::complete_stream(Time deadline) {
-    void* tag = nullptr;
-    bool ok = false;
-    if (parts_->streams.AsyncNext(&tag, &ok, to_timespec(deadline)) !=
-        grpc::CompletionQueue::GOT_EVENT) {
-        return false;
-    }
-    (*static_cast<Completion*>(tag))(ok);
-    last_came_by_stream_ = true;
-    return true;
+    const bool completed = streams && streams->complete(deadline);
+    last_came_by_stream_ = last_came_by_stream_ || completed;
+    return completed;
 }
 
 void Poller::poll() {
-    if (parts_->sockets && parts_->sockets->context.poll() > 0) {
+    if (sockets_ && sockets_->context.poll() > 0) {
         last_came_by_stream_ = false;
     }
     while (complete_stream(Time::min())) {
@@ -86,16 +56,14 @@ void Poller::poll() {
 }
 
 void Poller::wait(Time deadline) {
-    if (!parts_->sockets) {
+    if (const Time now = steady_time(); streams && !sockets_) {
         complete_stream(deadline);
-    } else if (const Time now = steady_time(); deadline > now && last_came_by_stream_) {
+    } else if (deadline > now && streams && last_came_by_stream_) {
         complete_stream(std::min(deadline, now + datagram_poll));
     } else if (deadline > now) {
-        parts_->sockets->context.run_one_for(std::min(deadline - now, stream_poll));
+        sockets().run_one_for(std::min(deadline - now, streams ? stream_poll : longest_wait));
     }
     poll();
 }
-
-void Poller::await_stream() { complete_stream(Time::max()); }
 
 }  // namespace isostep

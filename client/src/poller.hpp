@@ -2,15 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include "isostep/play_terms.hpp"
 
-namespace grpc {
-class CompletionQueue;
-}
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming): Asio's name.
 }
@@ -21,36 +17,41 @@ Time steady_time();
 /// Of any timeout, however long or negative.
 Time time_after(std::chrono::milliseconds timeout);
 
+/// Where gRPC's operations complete, which Asio cannot wait on.
+class StreamQueue {
+public:
+    virtual ~StreamQueue() = default;
+
+    /// Notes one that has completed by the deadline, and returns whether there was one.
+    virtual bool complete(Time deadline) = 0;
+};
+
 /// It has no thread. What has completed is noted only within its calls.
 class Poller {
 public:
-    /// The tag of each operation in the queue is the address of one of these.
-    using Completion = std::function<void(bool ok)>;
-
     Poller();
     Poller(const Poller&) = delete;
     Poller& operator=(const Poller&) = delete;
     ~Poller();
 
-    grpc::CompletionQueue& streams();
-    /// From the first call on, both paths are watched.
+    /// They are watched from the first call on.
     boost::asio::io_context& sockets();
 
     /// Notes all that has completed, and does not wait.
     void poll();
     /// The same, after waiting for the first. It may return early with nothing.
     void wait(Time deadline);
-    /// Waits for one operation of the queue, however long that takes.
-    void await_stream();
 
     /// When each of its clients next has work. News for one makes that at once.
     std::vector<Time> due{};
+    /// Null until a stream needs it.
+    std::unique_ptr<StreamQueue> streams{};
 
 private:
     bool complete_stream(Time deadline);
 
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    struct Sockets;
+    std::unique_ptr<Sockets> sockets_;
     bool last_came_by_stream_ = true;
 };
 

@@ -20,4 +20,6 @@ run(
 );
 run("tsc");
 copyFileSync("../../build/wasm/bin/isostep.wasm", "dist/isostep.wasm");
-copyFileSync("../../LICENSE", "dist/LICENSE");
+for (const name of ["LICENSE", "NOTICE"]) {
+  copyFileSync(`../../${name}`, `dist/${name}`);
+}

@@ -61,10 +61,7 @@ Status add_asset_file(GrowingScene& target, const std::filesystem::path& path) {
         return {Code::invalid_argument, name, "is no encoded Asset: " + asset.status().to_string()};
     }
     if (target.asset_ids.insert(id).second) {
-        std::vector<std::string>& origins = target.origins["assets"];
-        origins.resize(target.scene.assets.size());
-        origins.push_back(name);
-        target.scene.assets.push_back(*std::move(asset));
+        append(target.scene.assets, *std::move(asset), target.origins["assets"], name);
     }
     return {};
 }

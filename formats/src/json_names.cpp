@@ -30,7 +30,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::string short_name(const pb::EnumValueDescriptor& value) {
     std::string prefix;
     for (const char letter : value.type()->name()) {
-        prefix += is_upper(letter) && !prefix.empty() ? "_" : "";
+        prefix += absl::ascii_isupper(letter) && !prefix.empty() ? "_" : "";
         prefix += letter;
     }
     prefix = lower_case(prefix) + "_";

@@ -1,6 +1,8 @@
 // Words and numbers in a file, read alike in every format and locale.
 #pragma once
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -13,15 +15,9 @@
 
 namespace isostep::formats {
 
-inline bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
-
 /// Changes only ASCII letters.
 inline std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        letter = is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return lower;
+    return absl::AsciiStrToLower(std::string(text));
 }
 
 /// Without the spaces that a spreadsheet leaves around a quoted value.

@@ -110,10 +110,9 @@ export function App(): JSX.Element {
     <>
       <Header connection={connection} onToken={() => (asksToken.value = !asksToken.value)} />
       <main>
-        {lacksToken || asksToken.value ? (
+        {!lacksToken && <Page key={JSON.stringify(place)} connection={connection} />}
+        {(lacksToken || asksToken.value) && (
           <TokenPage connection={connection} onDone={() => (asksToken.value = false)} />
-        ) : (
-          <Page key={JSON.stringify(place)} connection={connection} />
         )}
       </main>
     </>

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 
 #include "audit_calls.hpp"
 #include "isostep/room/over_limit.hpp"
@@ -82,12 +81,11 @@ Status answer(const AuditLog& audit, const v1::ListHashesRequest& request,
 constexpr int max_checked_hashes = 262'144;
 
 Result<Hash> read_hash(const std::string& text) {
-    Hash hash = 0;
-    const char* const end = text.data() + text.size();
-    if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end) {
+    const std::optional<Hash> hash = from_hex(text);
+    if (!hash) {
         return Status{Code::invalid_argument, "hash", "must be 16 hex digits"};
     }
-    return hash;
+    return *hash;
 }
 
 Status answer(const AuditLog& audit, const v1::CheckHashesRequest& request,

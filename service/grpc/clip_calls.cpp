@@ -1,10 +1,9 @@
-// ReadClip and ListRecordings. Each source of a clip is read as the recording that it would give.
+// ReadClip and ListRecordings.
 #include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "audit_calls.hpp"
-#include "isostep/host/recordings.hpp"
 #include "isostep/printable.hpp"
 #include "isostep/wire.hpp"
 #include "out_stream.hpp"
@@ -20,26 +19,28 @@ public:
           options_{request.part(),
                    request.first_tick(),
                    std::min(request.frame_count(), max_clip_frames),
-                   {request.known_asset_ids().begin(), request.known_asset_ids().end()}} {}
+                   {request.known_asset_ids().begin(), request.known_asset_ids().end()},
+                   &cancelled_} {}
 
     void start(Shelf& shelf, const v1::ReadClipRequest& request) {
         own_self();
         const auto self = std::static_pointer_cast<ClipStream>(shared_from_this());
         const auto fail = [self](const Status& status) { self->end(to_grpc(status)); };
         if (request.has_world_id()) {
-            const auto of_world = [self, id = request.world_id()](const Stretch& stretch) {
-                return self->send_from(id, recording_of(id, stretch, self->host_.execution()));
-            };
-            const Tick first = options_.first_tick;
+            const auto world = host_.find(request.world_id());
+            const Tick first =
+                std::max(options_.first_tick, world.ok() ? (*world)->summary().first_held_tick : 0);
             const Tick room = std::numeric_limits<Tick>::max() - first;
-            run_on_stretch(host_, request.world_id(), first,
-                           first + std::min<Tick>(options_.frame_count, room), "first_tick",
-                           of_world, fail);
+            run_on_stretch(
+                host_, request.world_id(), first,
+                first + std::min<Tick>(options_.frame_count, room), "first_tick",
+                [self, first](const Stretch& stretch) {
+                    return self->send(self->cut(stretch, first));
+                },
+                fail);
         } else if (request.has_desync_number()) {
             const auto of_evidence = [self, number = request.desync_number()] {
-                const Result<std::string> file = find_evidence(self->host_, number);
-                return file.ok() ? self->send_from("evidence", file)
-                                 : file.status().within("desync_number");
+                return self->send(self->cut_evidence(number));
             };
             host_.run(Lane::history, of_evidence, fail);
         } else if (request.has_recording_number()) {
@@ -55,20 +56,32 @@ public:
 private:
     [[nodiscard]] Execution execution() const { return host_.execution(Lane::history); }
 
-    Status send_from(const std::string& name, const Result<std::string>& file) {
-        const Result<Recording> recording =
-            file.ok() ? Recording::from_bytes(name, *file) : file.status();
-        return recording.ok() ? send(clip_of(*recording, options_, execution()))
-                              : recording.status();
+    [[nodiscard]] Result<Clip> cut(const Stretch& stretch, Tick first) const {
+        const auto tick_at = [&](Tick tick) -> Result<RecordedTick> {
+            return RecordedTick{stretch.hash(tick),
+                                std::string(tick == first ? "" : stretch.frame(tick))};
+        };
+        const Result<World> start = stretch.world_at(first, execution(), &cancelled_);
+        return start.ok()
+                   ? clip_from(*start, stretch.last_tick, tick_at, *execution().assets, options_)
+                   : start.status();
+    }
+
+    [[nodiscard]] Result<Clip> cut_evidence(std::uint64_t number) const {
+        const Result<std::string> file = find_evidence(host_, number);
+        const Result<Recording> evidence = file.ok() ? Recording::from_bytes("evidence", *file)
+                                                     : file.status().within("desync_number");
+        return evidence.ok() ? clip_of(*evidence, options_, execution()) : evidence.status();
     }
 
     Status send(const Result<Clip>& clip) {
         return clip.ok() ? end_with_pieces(wire::encode(*clip)) : clip.status();
     }
 
-    void on_done() override {}
+    void on_done() override { cancelled_ = true; }
 
     Host& host_;
+    std::atomic<bool> cancelled_ = false;
     const ClipOptions options_;
 };
 

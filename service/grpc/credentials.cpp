@@ -84,15 +84,22 @@ TlsFiles TlsCopies::paths_of(const Copies& copies) const {
 }
 
 Status TlsCopies::refresh() {
+    const std::array texts{contents_of(originals_.certificate), contents_of(originals_.key),
+                           contents_of(originals_.client_authorities)};
+    const auto is_copied = [](const std::string& text, const Copy& copy) {
+        return text == contents_of(copy.path());
+    };
+    if (!texts[0].empty() && std::equal(texts.begin(), texts.end(), copies_.begin(), is_copied)) {
+        return {};
+    }
     if (Status status = check(originals_); !status.ok() || originals_.certificate.empty()) {
         return status;
     }
-    const Copies fresh{Copy(contents_of(originals_.certificate)), Copy(contents_of(originals_.key)),
-                       Copy(contents_of(originals_.client_authorities))};
+    const Copies fresh{Copy(texts[0]), Copy(texts[1]), Copy(texts[2])};
     // They may have changed since.
     Status status = check(paths_of(fresh));
     for (std::size_t i = 0; status.ok() && i < fresh.size(); ++i) {
-        if (contents_of(fresh.at(i).path()) != contents_of(copies_.at(i).path())) {
+        if (!is_copied(texts.at(i), copies_.at(i))) {
             dup3(fresh.at(i).descriptor, copies_.at(i).descriptor, O_CLOEXEC);
         }
     }

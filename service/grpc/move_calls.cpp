@@ -100,7 +100,7 @@ private:
         if (!request.target_server_name().empty()) {
             arguments.SetSslTargetNameOverride(request.target_server_name());
         }
-        return grpc::CreateCustomChannel("dns:///" + request.target(),
+        return grpc::CreateCustomChannel("dns:///" + request.target_address(),
                                          request.target_tls()
                                              ? peer_credentials(tls, request.target_authorities())
                                              : grpc::InsecureChannelCredentials(),
@@ -123,7 +123,7 @@ private:
         }
         const bool may_pass = status.error_code() == grpc::UNAVAILABLE ||
                               status.error_code() == grpc::DEADLINE_EXCEEDED;
-        return Status{may_pass ? Code::unavailable : Code::failed_precondition, "target",
+        return Status{may_pass ? Code::unavailable : Code::failed_precondition, "target_address",
                       status.error_message()};
     }
 
@@ -133,13 +133,15 @@ private:
 };
 
 Status check(const v1::MoveWorldRequest& request) {
-    if (const Status status = parse_listen_address(request.target()).status(); !status.ok()) {
-        return status.within("target");
-    }
-    if (const Status status =
-            request.address().empty() ? Status{} : parse_listen_address(request.address()).status();
+    if (const Status status = parse_listen_address(request.target_address()).status();
         !status.ok()) {
-        return status.within("address");
+        return status.within("target_address");
+    }
+    if (const Status status = request.public_address().empty()
+                                  ? Status{}
+                                  : parse_listen_address(request.public_address()).status();
+        !status.ok()) {
+        return status.within("public_address");
     }
     const auto is_visible = [](char letter) { return letter > ' ' && letter <= '~'; };
     if (request.target_token().size() > max_token_bytes ||
@@ -156,11 +158,12 @@ Status check(const v1::MoveWorldRequest& request) {
 Result<Move> hand_over(HostedWorld& world, const Departure& departure, Target& target,
                        const v1::MoveWorldRequest& request) {
     const std::string& id = departure.move.id;
-    Move left{Stage::left, id, request.address()};
+    Move left{Stage::left, id, request.public_address()};
     const Status sent = catch_failure([&] {
         const Result<std::string> advertised = target.receive(departure);
         if (advertised.ok() && left.address.empty()) {
-            left.address = parse_listen_address(*advertised).ok() ? *advertised : request.target();
+            left.address =
+                parse_listen_address(*advertised).ok() ? *advertised : request.target_address();
         }
         return advertised.status();
     });

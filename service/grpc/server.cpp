@@ -20,7 +20,6 @@
 #include "isostep/v1/play_service.pb.h"
 #include "operations/agones.hpp"
 #include "operations/http_call.hpp"
-#include "operations/monitoring.hpp"
 #include "services.hpp"
 #include "shelf.hpp"
 #include "web/pages.hpp"
@@ -209,7 +208,7 @@ private:
         });
         return !status.ok() ? status
                             : open(options_.metrics, metrics_, [this](const auto& request) {
-                                  return service::answer_monitor(started_host_, request.path);
+                                  return site_.answer_scraper(request, started_host_);
                               });
     }
 
@@ -368,6 +367,11 @@ Status probe_server(const std::string& http, Probe probe) {
     }
     return service::http_call(*address, "GET", probe == Probe::liveness ? "/healthz" : "/readyz")
         .status();
+}
+
+bool is_loopback(const std::string& address) {
+    const Result<service::ListenAddress> parsed = service::parse_listen_address(address);
+    return parsed.ok() && service::is_loopback(*parsed);
 }
 
 }  // namespace isostep

@@ -17,8 +17,7 @@ public:
         for (const std::filesystem::path& file : files) {
             Result<Recording> opened = Recording::open(file);
             const Status status =
-                opened.ok() ? clip_of(*opened, {1, opened->info().parts[0].first_tick}).status()
-                            : opened.status();
+                opened.ok() ? clip_of(*opened, {.part = 1}).status() : opened.status();
             if (!status.ok()) {
                 return {Code::invalid_argument, status.field, status.message};
             }

@@ -228,6 +228,7 @@ void write(const WorldSummary& summary, v1::WorldInfo& out) {
     out.set_player_count(static_cast<std::uint32_t>(summary.player_count));
     out.set_spectator_count(static_cast<std::uint32_t>(summary.spectator_count));
     out.set_desync_count(summary.desync_count);
+    out.set_first_held_tick(summary.first_held_tick);
     out.set_step_ns(summary.profile.times.total_ns);
     out.set_failure(summary.failure);
     out.set_simulation_version(simulation_version);

@@ -1,6 +1,4 @@
 # Clocks, threads, storage and many worlds. It has no gRPC, so ThreadSanitizer can check it.
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(Threads REQUIRED)
 
 isostep_add_library(host
   src/archive.cpp
@@ -34,4 +32,4 @@ isostep_add_library(host
   src/udp_port.cpp)
 target_include_directories(isostep_host PUBLIC include)
 target_link_libraries(isostep_host
-  PUBLIC isostep::recording isostep::room Threads::Threads PRIVATE isostep::envelope Boost::headers)
+  PUBLIC isostep::recording isostep::room Threads::Threads PRIVATE isostep::envelope isostep_found::boost)

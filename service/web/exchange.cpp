@@ -1,9 +1,8 @@
 #include "web/exchange.hpp"
 
+#include <boost/asio/read_until.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
@@ -57,10 +56,12 @@ public:
     void start(WebTls& tls) {
         cut_off_after(request_timeout);
         parser_.header_limit(max_header_bytes);
-        stream_.async_greet(tls,
-                            [self = shared_from_this()](error_code error, std::size_t /*size*/) {
-                                error ? self->cut_off() : self->read();
-                            });
+        error_code ignored;
+        stream_.socket().set_option(asio::ip::tcp::no_delay(true), ignored);
+        tls.async_greet(stream_,
+                        [self = shared_from_this()](error_code error, std::size_t /*size*/) {
+                            error ? self->cut_off() : self->read();
+                        });
     }
 
     void cut_off() override {
@@ -79,11 +80,15 @@ private:
         });
     }
 
+    // Beast's own limit is on each piece that arrives, and not on their sum.
     void read() {
-        http::async_read(
-            stream_, buffer_, parser_,
-            [self = shared_from_this()](error_code error, std::size_t /*size*/) {
-                error
+        asio::async_read_until(
+            stream_, asio::dynamic_buffer(head_, max_header_bytes), "\r\n\r\n",
+            [self = shared_from_this()](error_code error, std::size_t size) {
+                if (!error) {
+                    self->parser_.put(asio::buffer(self->head_, size), error);
+                }
+                error || !self->parser_.is_done()
                     ? self->respond({400, "The request is not HTTP, is too large or has a body.\n"})
                     : self->answer(self->parser_.get());
             });
@@ -128,7 +133,7 @@ private:
     asio::steady_timer timer_;
     const WebPort::Handler& handler_;
     CallTaker take_call_;
-    beast::flat_buffer buffer_;
+    std::string head_;
     http::request_parser<http::empty_body> parser_;
     http::response<http::string_body> response_;
     bool is_handed_on_ = false;

@@ -3,6 +3,7 @@
 
 #include "web/socket_call.hpp"
 #include "web/web_port.hpp"
+#include "web/web_tls.hpp"
 
 namespace isostep::service {
 

@@ -26,6 +26,8 @@ std::string content_type_of(std::string_view path) {
     return found == types.end() ? "application/octet-stream" : found->second;
 }
 
+HttpResponse forbidden(const Status& status) { return {403, status.message + ".\n"}; }
+
 HttpResponse answer_page(const HttpRequest& request) {
     const std::span<const WebPage> pages = inspector_pages();
     if (pages.empty()) {
@@ -69,7 +71,7 @@ HttpAnswer Site::answer(const HttpRequest& request, Host* host) const {
     if (const Status status =
             is_monitor ? visitors_.check_monitor(request) : visitors_.check(request);
         !status.ok()) {
-        return HttpResponse{403, status.message + ".\n"};
+        return forbidden(status);
     }
     if (is_monitor) {
         return answer_monitor(host, request.path);
@@ -79,6 +81,11 @@ HttpAnswer Site::answer(const HttpRequest& request, Host* host) const {
     }
     return host == nullptr ? HttpResponse{503, "The server is starting.\n"}
                            : answer_call(request, *host);
+}
+
+HttpAnswer Site::answer_scraper(const HttpRequest& request, Host* host) const {
+    const Status status = scrapers_.check_monitor(request);
+    return status.ok() ? answer_monitor(host, request.path) : forbidden(status);
 }
 
 HttpAnswer Site::answer_call(const HttpRequest& request, Host& host) const {

@@ -18,16 +18,12 @@ namespace http = beast::http;
 namespace websocket = beast::websocket;
 using boost::system::error_code;
 
-constexpr const char* subprotocol = "isostep.v1";
-constexpr std::string_view token_prefix = "bearer.";
-/// A failure's close code is this plus its gRPC code.
-constexpr int first_status_code = 4000;
 /// For opening, and for closing.
 constexpr auto handshake_timeout = std::chrono::seconds(10);
 /// A peer is pinged after half of this, and cut off if it has not answered by the end.
 constexpr auto silence_timeout = std::chrono::seconds(30);
-/// A larger buffer is given back once its message has been passed on.
-constexpr std::size_t kept_buffer_bytes = std::size_t{64} << 10U;
+/// The most that is read at once. It holds any request of a play stream.
+constexpr std::size_t piece_bytes = play::max_request_bytes;
 
 std::vector<std::string> subprotocols_of(const BeastRequest& request) {
     std::vector<std::string> names;
@@ -50,13 +46,18 @@ public:
           terms_(std::move(terms)),
           switchboard_(std::move(switchboard)) {}
 
+    SocketCall(const SocketCall&) = delete;
+    SocketCall& operator=(const SocketCall&) = delete;
+    ~SocketCall() override { charge(0); }
+
     void start(const BeastRequest& handshake) {
-        const bool names_protocol = std::ranges::count(subprotocols_of(handshake), subprotocol) > 0;
+        const bool names_protocol =
+            std::ranges::count(subprotocols_of(handshake), web_subprotocol) > 0;
         socket_.set_option(
             websocket::stream_base::decorator([names_protocol](websocket::response_type& response) {
                 response.set(http::field::server, "isostep");
                 if (names_protocol) {
-                    response.set(http::field::sec_websocket_protocol, subprotocol);
+                    response.set(http::field::sec_websocket_protocol, web_subprotocol);
                 }
             }));
         socket_.set_option(
@@ -64,7 +65,7 @@ public:
         socket_.read_message_max(terms_.max_request_bytes);
         socket_.auto_fragment(false);
         socket_.async_accept(handshake, [self = shared_from_this()](error_code error) {
-            error ? self->cut_off() : self->begin();
+            error || self->is_over_ ? self->cut_off() : self->begin();
         });
     }
 
@@ -113,10 +114,33 @@ private:
 
     void receive() {
         if (!ending_ && !is_over_) {
-            socket_.async_read(incoming_,
-                               [self = shared_from_this()](error_code error, std::size_t /*size*/) {
-                                   error ? self->cut_off() : self->take_message();
-                               });
+            socket_.async_read_some(
+                incoming_, piece_bytes,
+                [self = shared_from_this()](error_code error, std::size_t /*size*/) {
+                    error ? self->cut_off() : self->take_piece();
+                });
+        }
+    }
+
+    // A request of one piece is always taken, so that uploads cannot shut players out.
+    void take_piece() {
+        if (socket_.is_message_done()) {
+            take_message();
+            return;
+        }
+        charge(incoming_.size());
+        if (*switchboard_.spare_bytes < 0 && incoming_.size() > piece_bytes) {
+            refuse(
+                {Code::resource_exhausted, "", "the requests under way exceed max_network_bytes"});
+        }
+        receive();
+    }
+
+    void charge(std::size_t bytes) {
+        const auto now = static_cast<std::int64_t>(bytes);
+        if (now != charged_bytes_) {
+            *switchboard_.spare_bytes -= now - charged_bytes_;
+            charged_bytes_ = now;
         }
     }
 
@@ -134,13 +158,17 @@ private:
             refuse({Code::invalid_argument, "", "a message came after the call's last request"});
         } else if (socket_.got_text()) {
             relay_->close_writing();
-            receive();
         } else {
             relay_->write(bytes, is_last);
         }
         incoming_.clear();
-        if (incoming_.capacity() > kept_buffer_bytes) {
+        charge(0);
+        if (incoming_.capacity() > 2 * piece_bytes) {
             incoming_.shrink_to_fit();
+        }
+        // No write will complete, and a close must still be heard.
+        if (socket_.got_text()) {
+            receive();
         }
     }
 
@@ -165,7 +193,7 @@ private:
     void say_ending(const Ending& ending) {
         const auto close = [this, code = ending.code] {
             const auto number = static_cast<std::uint16_t>(
-                code == 0 ? int{websocket::close_code::normal} : first_status_code + code);
+                code == 0 ? int{websocket::close_code::normal} : first_web_status_code + code);
             socket_.async_close(
                 number, [self = shared_from_this()](error_code /*error*/) { self->cut_off(); });
         };
@@ -204,6 +232,7 @@ private:
     /// Null before the call and after it.
     std::shared_ptr<Relay> relay_;
     beast::flat_buffer incoming_;
+    std::int64_t charged_bytes_ = 0;
     std::string outgoing_;
     std::optional<Ending> ending_;
     bool has_last_request_ = false;
@@ -219,8 +248,8 @@ std::string token_in(const BeastRequest& request) {
         return bearer_token({header.data(), header.size()});
     }
     for (const std::string& name : subprotocols_of(request)) {
-        if (name.starts_with(token_prefix)) {
-            return name.substr(token_prefix.size());
+        if (name.starts_with(web_token_prefix)) {
+            return name.substr(web_token_prefix.size());
         }
     }
     return "";

@@ -4,8 +4,8 @@
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/message.hpp>
 
+#include "isostep/web_stream.hpp"
 #include "web/relay.hpp"
-#include "web/web_stream.hpp"
 
 namespace isostep::service {
 
@@ -26,6 +26,8 @@ struct Switchboard {
     Relay::Post post{};
     /// How long a call may wait for its first request.
     std::chrono::milliseconds first_request_timeout{};
+    /// What all may yet buffer of the requests that are arriving. It outlives them.
+    std::int64_t* spare_bytes = nullptr;
 };
 
 /// From the header, or else from the subprotocols.

@@ -76,18 +76,18 @@ Status check_visitors(const ServerOptions& options) {
     return {};
 }
 
-Visitors::Visitors(const ServerOptions& options) {
-    if (options.http.empty()) {
+Visitors::Visitors(const ServerOptions& options, const std::string& address) {
+    if (address.empty()) {
         return;
     }
-    for (const std::string& address : {options.listen, options.http, options.advertise}) {
-        hosts_.insert(name_in(address));
+    for (const std::string& each : {options.listen, address, options.advertise}) {
+        hosts_.insert(name_in(each));
     }
     hosts_.erase("");
     std::ranges::transform(options.http_hosts, std::inserter(hosts_, hosts_.end()), lower_case);
     std::ranges::transform(options.http_origins, std::inserter(origins_, origins_.end()),
                            plain_origin);
-    is_loopback_ = is_loopback(*parse_listen_address(options.http));
+    is_loopback_ = is_loopback(*parse_listen_address(address));
     const bool is_exposed = !is_loopback_ && !options.insecure;
     needs_tls_ = is_exposed || !options.tls.client_authorities.empty();
     is_unguarded_ = is_exposed && (options.tls.certificate.empty() || options.token_keys.empty());

@@ -14,8 +14,8 @@ Status check_visitors(const ServerOptions& options);
 
 class Visitors {
 public:
-    /// The options must have been checked.
-    explicit Visitors(const ServerOptions& options);
+    /// Of the port at `address`, if that is not empty. The options must have been checked.
+    Visitors(const ServerOptions& options, const std::string& address);
 
     /// For the probes and the metrics. Off loopback, a scraper may call the server by any name.
     [[nodiscard]] Status check_monitor(const HttpRequest& request) const;

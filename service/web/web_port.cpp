@@ -30,8 +30,10 @@ public:
     Parts(ListenAddress address, const TlsFiles& tls, const ServiceLimits& limits, Handler handler)
         : handler_(std::move(handler)),
           max_calls_(limits.max_connections),
+          spare_bytes_(static_cast<std::int64_t>(
+              std::min<std::uint64_t>(limits.max_network_bytes, std::uint64_t{1} << 62U))),
           switchboard_{nullptr, [this](std::function<void()> work) { post(std::move(work)); },
-                       std::chrono::milliseconds(limits.max_join_wait_ms)},
+                       std::chrono::milliseconds(limits.max_join_wait_ms), &spare_bytes_},
           tls_(tls) {
         error_code last_failure;
         for (const auto& entry : tcp::resolver(context_).resolve(
@@ -53,7 +55,7 @@ public:
             throw boost::system::system_error(last_failure);
         }
         address_ = address.to_string();
-        thread_ = std::thread([this] { context_.run(); });
+        thread_ = std::thread([this] { run(); });
     }
 
     ~Parts() {
@@ -84,6 +86,17 @@ public:
     }
 
 private:
+    // A lack of memory for one connection must not end every world.
+    void run() {
+        while (!context_.stopped()) {
+            try {
+                context_.run();
+            } catch (const std::bad_alloc&) {
+                continue;
+            }
+        }
+    }
+
     // Under the lock, so that the context is not destroyed while another thread is still in it.
     void post(std::function<void()> work) {
         const std::lock_guard lock(mutex_);
@@ -150,6 +163,7 @@ private:
 
     const Handler handler_;
     const std::size_t max_calls_;
+    std::int64_t spare_bytes_;
     std::string address_;
     Switchboard switchboard_;
     WebTls tls_;

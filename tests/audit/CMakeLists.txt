@@ -1,5 +1,3 @@
-find_package(SQLite3 REQUIRED)
-
 isostep_add_test(audit
   SOURCES causes_test.cpp diff_test.cpp every_field_test.cpp golden_coverage_test.cpp
           hearing.cpp limits_test.cpp

@@ -1,5 +1,3 @@
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-
 # The example bot, with some of the engine's objects replaced.
 set(engine ${PROJECT_SOURCE_DIR}/engine/src)
 add_library(bot_main OBJECT ${PROJECT_SOURCE_DIR}/examples/bot.cpp)

@@ -195,12 +195,15 @@ TEST(Program, BadUsageIsExit2AndNamesTheFlag) {
     expect_bad_input({"bench", "--repeat", "0"}, "--repeat: must be");
     expect_bad_input({"serve", "--listen", "127.0.0.1:99999"}, "listen");
     expect_bad_input({"serve", "--log-level", "loud"}, "--log-level: must be one of debug");
+    expect_bad_input({"serve", "--data", ""}, "--data: must name a folder");
+    expect_bad_input({"serve", "--archive", ""}, "--archive: must name a folder");
 }
 
 TEST(Program, HelpAndVersionGoToStandardOutput) {
     const Outcome version = run_isostep({"--version"});
     EXPECT_EQ(version.status, 0);
-    EXPECT_THAT(version.out, MatchesRegex("isostep [0-9.]+ \\(simulation version [0-9]+\\)\n"));
+    EXPECT_THAT(version.out, MatchesRegex("isostep [0-9.]+\nsimulation version [0-9]+\n"
+                                          "([a-z ]+ format [0-9]+\n){3}"));
     const Outcome help = run_isostep({"run", "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("--hashes"));

@@ -81,6 +81,16 @@ TEST(Backend, AnAssetFirstNamedInARunningMatchReachesAReplicaThoughItIsGoneByThe
     EXPECT_EQ(client.session().asset_bytes_received(), info.size_bytes);
 }
 
+TEST(Backend, ASnapshotsDifferenceFromTheServerIsNamed) {
+    const Hosted hosted;
+    World world = *World::from_snapshot(*hosted.backend.snapshot("arena"));
+    EXPECT_TRUE(hosted.backend.diff_snapshot("arena", world.snapshot())->list.empty());
+    ASSERT_TRUE(world.apply({{SetGameData{"score"}}}).ok());
+    const Differences found = *hosted.backend.diff_snapshot("arena", world.snapshot());
+    ASSERT_EQ(found.list.size(), 1U);
+    EXPECT_EQ(found.list[0].section, Section::game);
+}
+
 TEST(Backend, AJointBearsItsWeightUntilAnExplosionBreaksItAndEveryoneSeesTheSameEvents) {
     const Hosted hosted(arena());
     Client replica = *hosted.join({.spectator = true});

@@ -86,7 +86,7 @@ TEST(ClientGroup, OneThreadPlaysAllItsClientsOverBothTransportsAndAFailedJoinTak
         for (const std::size_t index : ready) {
             group[index].update();
             const Session& session = group[index].session();
-            if (session.tick() >= last && session.network().uses_datagrams == (index != 1)) {
+            if (session.tick() >= last && session.network().uses_udp == (index != 1)) {
                 EXPECT_EQ(session.world().hash(), *hosted.backend.hash_at("arena", session.tick()));
                 arrived.insert(index);
             }

@@ -44,7 +44,7 @@ TEST(Match, RunsFromItsReservationsToItsResultOverUdp) {
                            {.simulated_link = {40ms, 10ms, 0.05}});
     ASSERT_TRUE(ann.set_input({.move_x = 77}).ok());
     while (ann.session().world().seat(2)->input.move_x != 77 ||
-           !dice.backend.seats("cup")->at(1).uses_datagrams) {
+           !dice.backend.seats("cup")->at(1).uses_udp) {
         await<event::Ticked>(ann);
     }
     EXPECT_GT(await<event::Predicted>(ann).tick, 0U);

@@ -1,8 +1,3 @@
-find_package(draco CONFIG REQUIRED)
-find_package(meshoptimizer CONFIG REQUIRED)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(PNG REQUIRED)
-
 add_library(level_files STATIC level_files.cpp)
 isostep_configure_target(level_files)
 target_include_directories(level_files PUBLIC ${PROJECT_SOURCE_DIR}/tests)

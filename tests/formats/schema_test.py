@@ -26,15 +26,29 @@ class SceneSchema(unittest.TestCase):
             jsonschema.validate(json.loads("\n".join(lines)), SCHEMA)
 
     def test_it_takes_each_spelling(self):
-        self.assertTrue(is_valid({
-            "$schema": "scene.schema.json",
-            "levels": [{"file": "a.glb", "units": "cm", "up": "Z", "firstId": "7"}],
-            "bodies": [{"type": "BODY_TYPE_STATIC", "position": [1, " +2 ", "3e0"]},
-                       {"type": "Static", "linearVelocity": {"x": 1}, "bullet": "true"}]}))
+        self.assertTrue(
+            is_valid(
+                {
+                    "$schema": "scene.schema.json",
+                    "levels": [{"file": "a.glb", "units": "cm", "up": "Z", "firstId": "7"}],
+                    "bodies": [
+                        {"type": "BODY_TYPE_STATIC", "position": [1, " +2 ", "3e0"]},
+                        {"type": "Static", "linearVelocity": {"x": 1}, "bullet": "true"},
+                    ],
+                }
+            )
+        )
 
     def test_it_refuses_what_the_reader_does(self):
-        for body in ({"postion": {}}, {"position": [1, 2]}, {"rotation": [0, 0, 0, 1]},
-                     {"type": "statik"}, {"mass": "heavy"}, {"linearVelocity": 1}, {"id": 1.5}):
+        for body in (
+            {"postion": {}},
+            {"position": [1, 2]},
+            {"rotation": [0, 0, 0, 1]},
+            {"type": "statik"},
+            {"mass": "heavy"},
+            {"linearVelocity": 1},
+            {"id": 1.5},
+        ):
             self.assertFalse(is_valid({"bodies": [body]}), body)
 
 

@@ -112,8 +112,8 @@ TEST(Datagrams, BlockingThemLeavesThePlayToTheStreamAndLiftingTheBlockBringsThem
     for (const bool blocked : {true, false, true}) {
         player.udp_blocked = blocked;
         simulator.run_for(2s);
-        EXPECT_EQ(player.session.network().uses_datagrams, !blocked);
-        EXPECT_EQ(simulator.room().seats()[0].uses_datagrams, !blocked);
+        EXPECT_EQ(player.session.network().uses_udp, !blocked);
+        EXPECT_EQ(simulator.room().seats()[0].uses_udp, !blocked);
         EXPECT_LT(late_share(simulator, player, 3s), 0.01);
     }
     EXPECT_EQ(player.all<event::Loaded>().size(), 1U);

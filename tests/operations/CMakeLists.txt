@@ -1,6 +1,3 @@
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(SQLite3 REQUIRED)
-
 add_executable(crashing_server crashing_server.cpp)
 isostep_configure_target(crashing_server)
 target_link_libraries(crashing_server PRIVATE isostep::cli isostep::engine)

@@ -41,7 +41,7 @@ struct Ledger {
         const std::uint64_t bodies = small_arena().bodies.size() + done;
         for (const char* id : {"manual", "arena"}) {
             ASSERT_THAT(backend.pause_world(id), IsOk());
-            const WorldStatus world = *backend.world(id);
+            const WorldInfo world = *backend.world(id);
             EXPECT_EQ(world.failure + world.hold, "");
             EXPECT_THAT(world.body_count, ::testing::AnyOf(bodies, bodies + 1)) << id;
             EXPECT_EQ(server.replayed_hash(id), to_hex(world.hash)) << id;
@@ -221,7 +221,7 @@ TEST_F(Durability, TheArchiveHasEachResultRecordingAndDesyncWithOrWithoutADataFo
                      "1000000", "60"});
         bot.await_line("audited ");
         await_that([&] { return !backend.desyncs()->empty() && !backend.desyncs()->at(0).open; });
-        const WorldStatus last = *backend.finish_world("arena", "\x01\xff");
+        const WorldInfo last = *backend.finish_world("arena", "\x01\xff");
         EXPECT_EQ(server.stop().status, 0);
 
         const Outcome listed = run_isostep({"audit", "--archive", archive, "--json"});

@@ -62,7 +62,7 @@ TEST_F(Failures, AFullDiskPausesTheStoredWorldsUntilThereIsRoomAgain) {
     limit_files(server, RLIM_INFINITY);
     await_that([&] { return backend.world("arena")->tick > held + 5; });
     ASSERT_THAT(backend.pause_world("arena"), IsOk());
-    const WorldStatus last = *backend.world("arena");
+    const WorldInfo last = *backend.world("arena");
     server.restart(SIGKILL);
     EXPECT_EQ(last.body_count, small_arena().bodies.size() + 1);
     EXPECT_EQ(server.replayed_hash("arena"), to_hex(last.hash));

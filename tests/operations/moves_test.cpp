@@ -21,7 +21,7 @@ struct Moves : ::testing::Test {
 };
 
 bool owns(const Deployed& server) {
-    const Result<WorldStatus> world = server.backend().world("arena");
+    const Result<WorldInfo> world = server.backend().world("arena");
     return world.ok() && world->hold.empty();
 }
 

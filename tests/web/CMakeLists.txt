@@ -7,3 +7,8 @@ foreach(name IN ITEMS client engine inspector inspector_views playback web_port)
 endforeach()
 # Without a graphics card, Chromium draws on every core.
 set_tests_properties(Web.inspector Web.inspector_views PROPERTIES RUN_SERIAL ON)
+
+add_custom_target(football_wasm ALL
+  COMMAND ${CMAKE_COMMAND} -DTARGET=football_module -P cmake/build_module.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+add_dependencies(football_wasm isostep_wasm)

@@ -64,6 +64,31 @@ test("it fetches a level's assets, and follows a game whose rules it lacks", asy
   expect([...walker.of("desynced"), ...kicker.of("desynced")]).toEqual([]);
 });
 
+test("it says when it is ready, changes its view, and renews its token", async () => {
+  const key = scratch("token.keys", "k".repeat(40));
+  const token = (...words: string[]) => isostep("token", "--key", key, "--role", ...words).trim();
+  const served = await Served.start(["--token-keys", key]);
+  const backend = served.server(token("backend"));
+  const flags = ["--clock", "real_time", "--token-file", scratch("token", backend.token)];
+  served.create("arena", "examples/scenes/arena.json", ...flags);
+  const seated = (seat: string) => token("player", "--world", "arena", "--seat", seat);
+  const options = { kind: ClientKind.THIN, readyWhenLoaded: false };
+  const { client, of, play } = await join(served.server(seated("1")), options);
+  const isReady = async () =>
+    (await backend.call(WorldService.method.listSeats, { worldId: "arena" })).seats[0]?.ready;
+
+  await play(5);
+  expect(await isReady()).toBe(false);
+  client.setReady();
+  await expect.poll(isReady).toBe(true);
+  client.setView({ radius: 0.1, center: { x: 2, y: 0.5, z: 2 } });
+  await expect.poll(() => client.body(5)).toBeUndefined();
+  client.renewToken(seated("1"));
+  await play(5);
+  client.renewToken(seated("2"));
+  await expect.poll(() => of("ended")[0]?.value.failure?.message).toMatch(/token/);
+});
+
 test("a flipped bit is caught, explained and healed", async () => {
   const served = await serveArena();
   const { client, of, play } = await join(served.server());
@@ -120,6 +145,8 @@ test("each failure has its code and its cause", async () => {
   const server = served.server();
   await expect(join(server, { worldId: "none" })).rejects.toMatchObject({ code: Code.NotFound });
   await expect(join(server, { worldId: "" })).rejects.toThrow("world_id: is required");
+  const aborted = Client.join(server, { worldId: "arena" }, { signal: AbortSignal.abort() });
+  await expect(aborted).rejects.toMatchObject({ code: Code.Canceled });
   const { client } = await join(server, { seatId: 1 });
   await expect(join(server, { seatId: 1 })).rejects.toMatchObject({ code: Code.AlreadyExists });
   expect(() => client.setInput({ moveX: 40_000 })).toThrow(/input.move_x/);

@@ -33,6 +33,23 @@ test.each([arena, "examples/levels/yard.gltf"])("%s has the native hashes", asyn
   expect([world.hash, ...stepped(world, 300)]).toEqual(nativeHashes(scene, 300));
 });
 
+test("a game's module has its rules, and the plain one does not", async () => {
+  const engine = await loadEngine(readFileSync("build/wasm/bin/football.wasm"));
+  const world = await World.create({ rules: "football", bodies: [{ ...ball, id: 2 }] }, engine);
+  world.step();
+  expect(world.body(2)?.position?.y).toBeCloseTo(3, 1);
+  await expect(World.create({ rules: "football" })).rejects.toThrow(/football/);
+});
+
+test("a step runs the scene's script", async () => {
+  const commands = [{ action: { case: "destroyBody", value: { id: 1 } } } as const];
+  const world = await World.create({ bodies: [ball], script: [{ tick: 3n, commands }] });
+  world.step(2);
+  expect(world.poses()).toHaveLength(1);
+  world.step();
+  expect(world.poses()).toHaveLength(0);
+});
+
 test("a ball comes to rest on a floor, and bears on it with its weight", async () => {
   const world = await World.create({ bodies: [floor, ball] });
   stepped(world, 240);

@@ -35,7 +35,20 @@ test("any tick of a world can be reached, in any order", async () => {
   expect(playback.world.hash).toBe(hashes[600]);
 });
 
-test("so can any tick of a recording", async () => {
+test("a world that has forgotten its start is held from first_held_tick", async () => {
+  const served = await Served.start(["--max-journal-bytes", "10000"]);
+  served.create("yard", scene);
+  const server = served.server();
+  await server.call(WorldService.method.stepWorld, { worldId: "yard", ticks: 3000n });
+  const { world } = await server.call(WorldService.method.getWorld, { worldId: "yard" });
+  const first = world?.firstHeldTick ?? 0n;
+  const playback = await Playback.open(server, { source: { case: "worldId", value: "yard" } });
+  await playback.seek(first);
+  expect(playback.world.hash).toBe(await served.hashAt("yard", first));
+  await expect(playback.seek(first - 1n)).rejects.toThrow(`tick: must be at least ${first}`);
+});
+
+test("any tick of a recording can be reached", async () => {
   const file = scratch("run.db");
   const hashes = nativeHashes(scene, 700, "--record", file);
   const server = new Server(await new Program("isostep", ["view", file]).says(/Open (\S+)#/));

@@ -1,7 +1,9 @@
 // The web port as a stranger's WebSocket and HTTP libraries see it.
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get, type IncomingMessage } from "node:http";
+import { connect } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 
@@ -134,6 +136,20 @@ test("a malformed or oversized message closes that socket alone", async () => {
   expect(client.network().reconnects).toBe(0n);
 });
 
+test("headers that trickle in, and requests under way, have their limits", async () => {
+  const { http } = await Served.start(["--max-network-bytes", "20000000"]);
+  const socket = connect(Number(http.split(":")[1]), "127.0.0.1").setNoDelay();
+  const answer = once(socket, "data");
+  socket.write("GET / HTTP/1.1\r\na");
+  for (let sent = 0; sent < 33; ++sent) {
+    await new Promise((done) => socket.write(`: ${"x".repeat(1000)}\r\na`, done));
+  }
+  expect(String(await answer)).toMatch(/^HTTP\/1.1 400/);
+  socket.destroy();
+  const large = await exchange(`ws://${http}${list}`, [new Uint8Array(21_000_000)]);
+  expect(large).toMatch(/^4008 .*max_network_bytes/);
+});
+
 test("an upload and a download of many pieces arrive whole", async () => {
   const server = (await Served.start()).server();
   const heights = Array.from({ length: 800 * 800 }, (_, i) => i % 7);
@@ -219,4 +235,5 @@ test("the metrics can have a port of their own", async () => {
   expect((await fetchFrom(http, "/metrics")).status).toBe(404);
   expect((await fetchFrom(metrics, "/metrics")).body.toString()).toContain("isostep_build_info");
   expect((await fetchFrom(metrics, "/")).status).toBe(404);
+  expect((await fetchFrom(metrics, "/metrics", { Host: "other.test" })).status).toBe(403);
 });

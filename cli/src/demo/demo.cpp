@@ -181,8 +181,8 @@ void Demo::show_network() const {
         screen_.line(fmt::format("{:5} {:7} ms {:5.1f}%  {:4} {:5} {:10} {:5} of {}",
                                  Match::names.at(player),
                                  each.round_trip / std::chrono::milliseconds(1), 100 * each.loss,
-                                 each.uses_datagrams ? "UDP" : "gRPC", each.lead_ticks,
-                                 each.rollbacks, each.missing_inputs, each.sealed_inputs));
+                                 each.uses_udp ? "UDP" : "gRPC", each.lead_ticks, each.rollbacks,
+                                 each.missing_inputs, each.sealed_inputs));
     }
 }
 

@@ -4,23 +4,15 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "output.hpp"
+#include "values.hpp"
 
 namespace isostep::cli {
-namespace {
-
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets any.
-    return value == nullptr ? "" : value;
-}
-
-}  // namespace
 
 Screen::Screen()
-    : live_(isatty(STDOUT_FILENO) == 1 && environment("TERM") != "dumb"),
-      coloured_(live_ && environment("NO_COLOR").empty()) {}
+    : live_(isatty(STDOUT_FILENO) == 1 && variable("TERM") != "dumb"),
+      coloured_(live_ && variable("NO_COLOR").empty()) {}
 
 void Screen::line(std::string_view text, Tone tone) const { write(paint(text, tone), true); }
 

@@ -84,7 +84,7 @@ Tally Bot::tally() const {
     tally.rollbacks = figures.rollbacks - figures_at_start_.rollbacks;
     tally.bytes = client_.bytes_received() - bytes_at_start_;
     tally.reconnects = figures.reconnects;
-    tally.on_udp = figures.uses_datagrams ? 1 : 0;
+    tally.on_udp = figures.uses_udp ? 1 : 0;
     return tally;
 }
 

@@ -26,7 +26,7 @@ struct WorldClock {
 };
 
 /// Part of `isostep.v1.WorldInfo`.
-struct WorldStatus {
+struct WorldInfo {
     WorldState state = WorldState::manual;
     Epoch epoch = 0;
     Tick tick = 0;
@@ -138,13 +138,13 @@ public:
     Result<CreatedWorld> create_world(const std::string& world_id, const Scene& scene,
                                       const WorldClock& clock = {}, const MatchSettings& match = {},
                                       const std::string& request_id = "") const;
-    Result<WorldStatus> world(const std::string& world_id) const;
+    Result<WorldInfo> world(const std::string& world_id) const;
     /// All, in id order.
-    Result<std::vector<WorldStatus>> worlds() const;
+    Result<std::vector<WorldInfo>> worlds() const;
     Status pause_world(const std::string& world_id) const;
     Status resume_world(const std::string& world_id) const;
     /// Ends the match at once. If it has ended already, that result stands.
-    Result<WorldStatus> finish_world(const std::string& world_id, const std::string& result) const;
+    Result<WorldInfo> finish_world(const std::string& world_id, const std::string& result) const;
     Status destroy_world(const std::string& world_id) const;
     /// A running world replies after the batch's tick, with the new ids or the batch's error.
     Result<AppliedBatch> apply_commands(const std::string& world_id, const Batch& batch,

@@ -1,4 +1,4 @@
-// A session, connected to a server over gRPC and UDP.
+// A session, connected to a server over gRPC or a WebSocket, and UDP.
 #pragma once
 
 #include <chrono>
@@ -20,7 +20,7 @@ struct ConnectionOptions {
     std::chrono::milliseconds leave_timeout = std::chrono::seconds(2);
     /// One message from the server: a frame, or all the bodies for a thin client.
     std::size_t max_message_bytes = std::size_t{256} << 20U;
-    /// Sends inputs and gets frames by UDP while that works. Otherwise all goes over gRPC.
+    /// Sends inputs and gets frames by UDP while that works. Otherwise all goes on the stream.
     bool udp = true;
     /// Adds lag and loss, to try a game on a bad network.
     LinkConditions simulated_link{};
@@ -35,7 +35,8 @@ struct PollerSlot;
 /// for one thread at a time.
 class Client {
 public:
-    /// Connects to `address`, a `HOST:PORT`, and returns once the world's state is held.
+    /// Connects, and returns once the world's state is held. `address` is the `HOST:PORT` of a
+    /// server's gRPC, or the URL of its web port, such as `ws://127.0.0.1:8080`.
     static Result<Client> join(const std::string& address, SessionOptions options,
                                const ConnectionOptions& connection = {});
 
@@ -69,9 +70,7 @@ public:
     /// The seat, the tick, the hash and the bodies.
     [[nodiscard]] const Session& session() const { return session_; }
     /// Of the server that has its world, as far as it knows.
-    [[nodiscard]] const std::string& address() const {
-        return session_.moved_to().empty() ? address_ : session_.moved_to();
-    }
+    [[nodiscard]] const std::string& address() const { return address_; }
     /// Since the join, with the packets' headers.
     [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 

@@ -219,7 +219,7 @@ SessionEvent Session::on(const play::ClockNotice& notice) {
 
 // While the inputs go by datagram, the stream's pongs only show that it is alive.
 SessionEvent Session::on(const play::Pong& pong) {
-    if (!uses_datagrams()) {
+    if (!uses_udp()) {
         take_pong(pong);
     }
     return {};

@@ -98,7 +98,7 @@ std::vector<play::TickInput> Session::inputs_after(Tick tick) const {
 
 play::Ping Session::ping() const {
     const auto sent_us = std::chrono::duration_cast<std::chrono::microseconds>(*now_).count();
-    return {static_cast<std::uint64_t>(sent_us), uses_datagrams(),
+    return {static_cast<std::uint64_t>(sent_us), uses_udp(),
             datagrams_ ? datagrams_->challenge : 0};
 }
 
@@ -124,7 +124,7 @@ Time Session::next_ping() const {
     if (!pinged_at_) {
         return Time::min();
     }
-    if (!uses_datagrams()) {
+    if (!uses_udp()) {
         return *pinged_at_ + (clock_runs() ? 100ms : 1000ms);
     }
     // Each client has its own moment of the second. Those whose clocks started together would
@@ -138,7 +138,7 @@ Time Session::next_datagram() const {
     if (!datagrams_ || !is_connected()) {
         return Time::max();
     }
-    if (!uses_datagrams()) {
+    if (!uses_udp()) {
         return datagrams_->next_probe();
     }
     return datagrams_->sent_at() +
@@ -173,7 +173,7 @@ std::optional<std::string> Session::take_request() {
         }
         sent_sequence_ = last_sequence_;
     }
-    if (uses_datagrams() && !request.snapshot_request && !request.leave) {
+    if (uses_udp() && !request.snapshot_request && !request.leave) {
         std::swap(request.hash_reports, request_.hash_reports);
         request.inputs = std::exchange(oversized_inputs_, {});
     } else if (is_connected()) {
@@ -205,13 +205,13 @@ std::optional<std::string> Session::take_datagram() {
         return std::nullopt;
     }
     add_inputs();
-    const bool has_inputs = uses_datagrams() && !inputs_.empty() && input_tick_ > sent_tick_;
+    const bool has_inputs = uses_udp() && !inputs_.empty() && input_tick_ > sent_tick_;
     if (!has_inputs && *now_ < next_datagram()) {
         return std::nullopt;
     }
     datagrams_->note_sent(*now_);
     play::Request request{.ping = ping()};
-    if (!uses_datagrams()) {
+    if (!uses_udp()) {
         return play::encode(request);
     }
     request.receipt = receipt();

@@ -117,12 +117,12 @@ void Session::set_time(Time now) {
     const Duration elapsed = std::max(now - now_.value_or(now), Duration::zero());
     now_ = now_.value_or(now) + elapsed;
     silence_ += std::min(elapsed, longest_look_away);
-    if (uses_datagrams()) {
+    if (uses_udp()) {
         datagrams_->pass(std::min(elapsed, longest_look_away));
         // Those that went by it last may be lost.
-        sent_tick_ = uses_datagrams() ? sent_tick_ : 0;
+        sent_tick_ = uses_udp() ? sent_tick_ : 0;
     }
-    const double loss = uses_datagrams() ? datagrams_->loss() : 0;
+    const double loss = uses_udp() ? datagrams_->loss() : 0;
     clock_.steer(elapsed, (loss > 0.002 ? 1 : 0) + (loss > 0.1 ? 1 : 0) + (loss > 0.2 ? 1 : 0));
     if (options_.prediction && elapsed > Duration::zero()) {
         const Duration smoothing = std::max(options_.prediction->smoothing, Duration(1));
@@ -135,7 +135,7 @@ NetworkFigures Session::network() const {
     figures.round_trip = clock_.round_trip();
     figures.jitter = clock_.jitter();
     figures.loss = datagrams_ ? datagrams_->loss() : 0;
-    figures.uses_datagrams = uses_datagrams();
+    figures.uses_udp = uses_udp();
     figures.lead_ticks = steers() ? clock_.lead_ticks() : std::max(options_.input_lead_ticks, 1U);
     figures.input_delay_ticks =
         predictor_ ? predictor_->input_delay_ticks() : joined_.input_delay_ticks;

@@ -13,7 +13,7 @@ Instance& instance() {
 }
 
 Execution Instance::execution() {
-    return {.assets = &assets, .now_ns = steady_now_ns, .rules = module_rules()};
+    return {.assets = &assets, .now_ns = steady_now_ns, .rules = linked_rules()};
 }
 
 Session& Instance::the_session() {

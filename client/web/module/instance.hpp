@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "isostep/linked_rules.hpp"
 #include "isostep/session.hpp"
 
 #define ISOSTEP_EXPORT extern "C" [[gnu::used]]
@@ -22,6 +23,7 @@ struct Instance {
     std::optional<Session> session;
     /// Used if there is no session.
     World world;
+    Script script;
     std::map<std::uint32_t, Save> saves;
 
     /// These three are of the session if there is one.
@@ -37,8 +39,6 @@ struct Instance {
 };
 
 Instance& instance();
-/// Those of the game that the module is built for, or null.
-const Rules* module_rules();
 
 int reply(const Status& status);
 int reply(std::string bytes);

@@ -27,7 +27,7 @@ ISOSTEP_EXPORT int session_create() {
     if (!options.ok()) {
         return reply(options.status());
     }
-    options->execution.rules = module_rules();
+    options->execution.rules = linked_rules();
     Result<Session> created = Session::create(*std::move(options));
     if (!created.ok()) {
         return reply(created.status());

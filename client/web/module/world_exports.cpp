@@ -18,8 +18,11 @@ int adopt(Result<World> world) {
 
 ISOSTEP_EXPORT int world_create() {
     const Result<Scene> scene = decode_scene(instance().input);
-    return scene.ok() ? adopt(World::create(*scene, instance().execution()))
-                      : reply(scene.status());
+    if (!scene.ok()) {
+        return reply(scene.status());
+    }
+    instance().script = Script(*scene);
+    return adopt(World::create(*scene, instance().execution()));
 }
 
 ISOSTEP_EXPORT int world_load() {
@@ -43,7 +46,9 @@ ISOSTEP_EXPORT int world_advance() {
 
 ISOSTEP_EXPORT int world_step() {
     World& world = instance().world;
-    return reply(world.advance({.tick = world.tick() + 1}).status());
+    Frame frame{.tick = world.tick() + 1};
+    instance().script.add_to(frame);
+    return reply(world.advance(frame).status());
 }
 
 ISOSTEP_EXPORT int world_snapshot() { return reply(instance().world.snapshot()); }

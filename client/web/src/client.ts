@@ -15,7 +15,7 @@ import type { Ended, NetworkFigures } from "./generated/isostep/web/v1/module_pb
 import { encode } from "./messages.js";
 import { Instance, type Engine } from "./module.js";
 import { Server } from "./server.js";
-import { State } from "./state.js";
+import { WorldReader } from "./world_reader.js";
 
 /** The most that an axis of an input may be, either way. */
 export const axisMax = 32767;
@@ -42,7 +42,7 @@ export interface ConnectionOptions {
 }
 
 /** A session, connected to a server's web port. It works by itself, also in a hidden tab. */
-export class Client extends State {
+export class Client extends WorldReader {
   private readonly driver: Driver;
   private onSettled: (() => void) | undefined;
 
@@ -180,25 +180,37 @@ export class Client extends State {
       // A delayed spectator is sent nothing for as long as its delay.
       const { delayTicks, tickRate } = this.joined;
       const delayMs = (1000 * delayTicks) / Math.max(tickRate, 1);
-      if (signal?.aborted) {
-        this.driver.leave(new IsostepError(Code.Aborted, "the join was cancelled"));
-      } else if (performance.now() > progress.atMs + delayMs + joinTimeoutMs) {
+      if (performance.now() > progress.atMs + delayMs + joinTimeoutMs) {
         const host = this.driver.server.url.host;
         this.driver.leave(
           new IsostepError(Code.Unavailable, `${host} sent no world within joinTimeoutMs`),
         );
       }
     };
+    if (signal?.aborted) {
+      throw cancelled();
+    }
+    const abort = (): void => this.driver.leave();
+    signal?.addEventListener("abort", abort);
     const timer = setInterval(check, 50);
     await new Promise<void>((resolve) => {
       this.onSettled = () => {
         clearInterval(timer);
+        signal?.removeEventListener("abort", abort);
         this.onSettled = undefined;
         resolve();
       };
       this.driver.start();
     });
+    if (signal?.aborted) {
+      abort();
+      throw cancelled();
+    }
   }
+}
+
+function cancelled(): IsostepError {
+  return new IsostepError(Code.Canceled, "the join was cancelled");
 }
 
 function withHostOf(address: string, url: URL): URL {

@@ -196,12 +196,16 @@ export class Driver {
       return;
     }
     this.isTelling = true;
-    try {
-      for (let event = this.news.shift(); event; event = this.news.shift()) {
+    for (let event = this.news.shift(); event; event = this.news.shift()) {
+      try {
         this.tell(event);
+      } catch (error) {
+        // It is the listener's own, and the events after it must still be told.
+        queueMicrotask(() => {
+          throw error;
+        });
       }
-    } finally {
-      this.isTelling = false;
     }
+    this.isTelling = false;
   }
 }

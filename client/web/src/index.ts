@@ -16,5 +16,5 @@ export { loadEngine, type Engine } from "./module.js";
 export { Playback, type ClipSource } from "./playback.js";
 export type { Contact, JointAnchors, Pose, Rotation, Shape, Vector } from "./rows.js";
 export { Server, type CallOptions, type Method } from "./server.js";
-export type { State } from "./state.js";
+export type { WorldReader } from "./world_reader.js";
 export { World } from "./world.js";

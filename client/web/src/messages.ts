@@ -1,5 +1,5 @@
-import { create, toBinary } from "@bufbuild/protobuf";
-import type { DescMessage, MessageInitShape } from "@bufbuild/protobuf";
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import type { DescMessage, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 
 import { Code, IsostepError } from "./errors.js";
 
@@ -11,6 +11,18 @@ export function encode<Schema extends DescMessage>(
     return toBinary(schema, create(schema, message));
   } catch (error) {
     throw new IsostepError(Code.InvalidArgument, `${schema.name}: ${(error as Error).message}`);
+  }
+}
+
+/** For what a server has sent. */
+export function decode<Schema extends DescMessage>(
+  schema: Schema,
+  bytes: Uint8Array,
+): MessageShape<Schema> {
+  try {
+    return fromBinary(schema, bytes);
+  } catch (error) {
+    throw new IsostepError(Code.DataLoss, `${schema.name}: ${(error as Error).message}`);
   }
 }
 

@@ -43,13 +43,15 @@ function systemCalls(memory: () => DataView): WebAssembly.Imports {
       return 0;
     },
     environ_get: () => 0,
-    emscripten_notify_memory_growth: () => 0,
     proc_exit() {
       throw new Error("the engine aborted");
     },
   };
   const system = new Proxy(calls, { get: (own, name: string) => own[name] ?? (() => unsupported) });
-  return { env: system, wasi_snapshot_preview1: system };
+  return {
+    env: { emscripten_notify_memory_growth: () => undefined },
+    wasi_snapshot_preview1: system,
+  };
 }
 
 /** One instance. It has its own memory, which is freed with it. */

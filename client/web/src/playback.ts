@@ -1,8 +1,9 @@
-import { fromBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import type { MessageInitShape } from "@bufbuild/protobuf";
 
+import { Code, IsostepError } from "./errors.js";
 import { AuditService, ClipSchema } from "./generated/isostep/v1/audit_service_pb.js";
 import type { Clip, ReadClipRequestSchema } from "./generated/isostep/v1/audit_service_pb.js";
-import { joinPieces, toHex } from "./messages.js";
+import { decode, joinPieces, toHex } from "./messages.js";
 import type { Server } from "./server.js";
 import { World } from "./world.js";
 
@@ -14,16 +15,9 @@ const sliceMs = 15;
 /** A world, a desync's evidence or a part of a recording, as in `ReadClipRequest`. */
 export type ClipSource = Pick<MessageInitShape<typeof ReadClipRequestSchema>, "source" | "part">;
 
-interface HeldClip {
-  firstTick: bigint;
-  clip: Clip;
-}
-
 /** Goes to any past tick. The server sends a state nearby, and the world here runs on from it. */
 export class Playback {
-  /** Set it as a live world forgets its oldest ticks. No clip is asked for from before it. */
-  firstTick = 0n;
-  private held: HeldClip | undefined;
+  private held: Clip | undefined;
   private next: { firstTick: bigint; clip: Promise<Clip> } | undefined;
   /** The save in slot `i` is of the held clip's frame `i * ticksPerSave`. */
   private saveCount = 0;
@@ -33,17 +27,19 @@ export class Playback {
   private constructor(
     private readonly server: Server,
     private readonly source: ClipSource,
+    private readonly signal: AbortSignal | undefined,
     /** Read it once `seek` has resolved. */
     readonly world: World,
   ) {}
 
-  static async open(server: Server, source: ClipSource): Promise<Playback> {
-    return new Playback(server, source, await World.create());
+  /** The signal ends its calls, and so the server's work for them. */
+  static async open(server: Server, source: ClipSource, signal?: AbortSignal): Promise<Playback> {
+    return new Playback(server, source, signal, await World.create());
   }
 
   /** What was sealed or recorded for the world's tick. It is `world.hash` unless they diverge. */
   get recordedHash(): string | undefined {
-    const hash = this.held?.clip.hashes[Number(this.world.tick - this.held.firstTick)];
+    const hash = this.held?.hashes[Number(this.world.tick - this.held.firstTick)];
     return hash === undefined ? undefined : toHex(hash);
   }
 
@@ -52,8 +48,7 @@ export class Playback {
     const seek = ++this.seeks;
     let held = this.held;
     if (!held || !covers(held, tick)) {
-      const firstTick = maximum(this.firstTick, tick - (tick % clipTicks));
-      held = await this.fetch(firstTick, tick);
+      held = await this.fetch(tick);
       if (seek !== this.seeks) {
         return false;
       }
@@ -81,41 +76,48 @@ export class Playback {
     }
   }
 
-  private async fetch(firstTick: bigint, tick: bigint): Promise<HeldClip> {
+  private async fetch(tick: bigint): Promise<Clip> {
+    const firstTick = tick - (tick % clipTicks);
     const early = this.next?.firstTick === firstTick ? this.next.clip : undefined;
-    const prefetched = await early?.catch(() => undefined);
-    if (prefetched && covers({ firstTick, clip: prefetched }, tick)) {
-      return { firstTick, clip: prefetched };
-    }
-    const held = { firstTick, clip: await this.request(firstTick) };
+    let clip = await early?.catch(() => undefined);
     // Large frames end a clip early.
-    return covers(held, tick) ? held : { firstTick: tick, clip: await this.request(tick) };
+    for (const start of [firstTick, tick]) {
+      clip = clip && covers(clip, tick) ? clip : await this.request(start);
+    }
+    if (!clip || !covers(clip, tick)) {
+      throw new IsostepError(Code.OutOfRange, `tick: must be at least ${clip?.firstTick ?? 0}`);
+    }
+    return clip;
   }
 
   private async request(firstTick: bigint): Promise<Clip> {
-    const pieces = this.server.stream(AuditService.method.readClip, {
-      source: this.source.source,
-      part: this.source.part,
-      firstTick,
-      frameCount: Number(clipTicks - (firstTick % clipTicks)),
-      knownAssetIds: [...this.assetIds],
-    });
-    return fromBinary(ClipSchema, await joinPieces(pieces));
+    const pieces = this.server.stream(
+      AuditService.method.readClip,
+      {
+        source: this.source.source,
+        part: this.source.part,
+        firstTick,
+        frameCount: Number(clipTicks - (firstTick % clipTicks)),
+        knownAssetIds: [...this.assetIds],
+      },
+      { signal: this.signal },
+    );
+    return decode(ClipSchema, await joinPieces(pieces));
   }
 
-  private hold(held: HeldClip): void {
-    held.clip.assets.forEach((bytes) => this.assetIds.add(this.world.addAsset(bytes)));
-    this.world.load(held.clip.snapshot);
+  private hold(held: Clip): void {
+    held.assets.forEach((bytes) => this.assetIds.add(this.world.addAsset(bytes)));
+    this.world.load(held.snapshot);
     this.world.save(0);
     this.saveCount = 1;
     this.held = held;
   }
 
   /** Returns whether it has reached the frame. */
-  private runSlice({ firstTick, clip }: HeldClip, index: number): boolean {
+  private runSlice({ firstTick, frames }: Clip, index: number): boolean {
     const deadline = performance.now() + sliceMs;
     let done = Number(this.world.tick - firstTick);
-    for (const frame of clip.frames.slice(done, index)) {
+    for (const frame of frames.slice(done, index)) {
       this.world.advance(frame);
       if (++done === this.saveCount * ticksPerSave) {
         this.world.save(this.saveCount++);
@@ -128,10 +130,6 @@ export class Playback {
   }
 }
 
-function covers({ firstTick, clip }: HeldClip, tick: bigint): boolean {
-  return tick >= firstTick && tick <= firstTick + BigInt(clip.frames.length);
-}
-
-function maximum(a: bigint, b: bigint): bigint {
-  return a > b ? a : b;
+function covers({ firstTick, frames }: Clip, tick: bigint): boolean {
+  return tick >= firstTick && tick <= firstTick + BigInt(frames.length);
 }

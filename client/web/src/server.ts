@@ -1,8 +1,7 @@
-import { fromBinary } from "@bufbuild/protobuf";
 import type { DescMessage, DescMethod, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 
 import { Code, IsostepError } from "./errors.js";
-import { encode } from "./messages.js";
+import { decode, encode } from "./messages.js";
 import { Call, type CallListener } from "./socket.js";
 
 /** Such as `WorldService.method.listWorlds`. */
@@ -73,18 +72,21 @@ export class Server {
       encode(method.input, each),
     );
     const inbox = new Inbox(options);
-    const call = this.open(method, inbox);
+    let call: Call | undefined;
     try {
-      requests.forEach((bytes) => call.send(bytes));
+      call = this.open(method, inbox);
+      for (const bytes of requests) {
+        call.send(bytes);
+      }
       if (method.methodKind === "client_streaming" || method.methodKind === "bidi_streaming") {
         call.send("");
       }
       for (let bytes = await inbox.next(); bytes; bytes = await inbox.next()) {
-        yield fromBinary<Out>(method.output, bytes);
+        yield decode<Out>(method.output, bytes);
       }
     } finally {
       inbox.close();
-      call.cancel();
+      call?.cancel();
     }
   }
 

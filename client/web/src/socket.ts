@@ -17,7 +17,12 @@ export class Call {
   private reason = "";
 
   constructor(url: URL, token: string, listener: CallListener) {
-    this.socket = openSocket(url.href, token ? ["isostep.v1", `bearer.${token}`] : ["isostep.v1"]);
+    try {
+      this.socket = openSocket(url.href, ["isostep.v1", ...(token ? [`bearer.${token}`] : [])]);
+    } catch (error) {
+      // As when a page that came by https asks for ws.
+      throw new IsostepError(Code.InvalidArgument, `url: ${(error as Error).message}`);
+    }
     this.socket.binaryType = "arraybuffer";
     this.socket.onopen = () => {
       this.unsent?.forEach((message) => this.socket.send(message));

@@ -5,11 +5,11 @@ import { FrameSchema } from "./generated/isostep/v1/frame_pb.js";
 import { SceneSchema } from "./generated/isostep/v1/scene_pb.js";
 import { encode } from "./messages.js";
 import { Instance, type Engine } from "./module.js";
-import { State } from "./state.js";
+import { WorldReader } from "./world_reader.js";
 
 /** A world with no server. It has the same bits as one of the native engine. */
-export class World extends State {
-  /** At tick 0 of the scene, whose script it does not run. */
+export class World extends WorldReader {
+  /** At tick 0 of the scene. */
   static async create(
     scene: MessageInitShape<typeof SceneSchema> = {},
     engine?: Engine,
@@ -30,9 +30,11 @@ export class World extends State {
     this.instance.put(bytes).run("world_advance");
   }
 
-  /** Advances by an empty frame. */
-  step(): void {
-    this.instance.run("world_step");
+  /** Steps with nothing in the frames but the scene's script. */
+  step(ticks = 1): void {
+    for (let left = checkedUint32("ticks", ticks); left > 0; --left) {
+      this.instance.run("world_step");
+    }
   }
 
   /** Cooks an encoded `Asset` for snapshots and frames to name, and returns its id. */

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -42,6 +43,8 @@ struct IdRange {
 
 /// Sixteen lower-case hex digits.
 std::string to_hex(Hash hash);
+/// Absent unless it is sixteen hex digits, in either case.
+std::optional<Hash> from_hex(std::string_view text);
 
 /// XXH3 of plain bytes.
 Hash checksum(std::string_view bytes);

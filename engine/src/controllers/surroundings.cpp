@@ -36,11 +36,6 @@ CastTouch touch_of(const Proxy& proxy, const queries::Finding& finding, double o
             .shape = proxy.shape};
 }
 
-Path path_of(const Vec3d& by) {
-    const double size = length(by);
-    return size > 0 ? Path(by * (1 / size), size) : Path();
-}
-
 /// Lists one part's impacts. It passes over only those that lie beyond the window.
 class TouchList {
 public:
@@ -134,7 +129,7 @@ std::optional<CastTouch> Surroundings::cast_ray(const Position& origin, const Ve
 std::span<const CastTouch> Surroundings::sweep(const queries::Part& part, const Vec3d& by,
                                                double window) const {
     touches_.clear();
-    const Path path = path_of(by);
+    const Path path = queries::path_along(by);
     const WorldBox start = queries::box_around(
         geometry::core_of(part.convex, part.position, part.rotation), part.skin);
     TouchList list(part, path, window, touches_);

@@ -55,9 +55,11 @@ private:
     double length_ = 0;
 };
 
-inline Path path_along(const Vec3& translation) {
-    const double size = length(widened(translation));
-    return size > 0 ? Path(widened(translation) * (1 / size), size) : Path();
+inline Path path_along(const Vec3d& translation) {
+    const double size = length(translation);
+    return size > 0 ? Path(translation * (1 / size), size) : Path();
 }
+
+inline Path path_along(const Vec3& translation) { return path_along(widened(translation)); }
 
 }  // namespace isostep::queries

@@ -3,15 +3,13 @@
 
 #include <vector>
 
+#include "isostep/format_versions.hpp"
 #include "isostep/world.hpp"
 #include "state/records.hpp"
 
 namespace isostep {
 
 struct State;
-
-/// Raised when a change to the records needs a migration.
-inline constexpr std::uint32_t snapshot_format_version = 1;
 
 struct SnapshotContents {
     std::uint32_t format_version = 0;

@@ -1,6 +1,7 @@
 #include "state/hash_tree.hpp"
 
 #include <atomic>
+#include <charconv>
 
 #include "state/digest_sums.hpp"
 #include "state/state.hpp"
@@ -144,6 +145,14 @@ std::string to_hex(Hash hash) {
         *digit = "0123456789abcdef"[hash & 15U];
     }
     return text;
+}
+
+std::optional<Hash> from_hex(std::string_view text) {
+    Hash hash = 0;
+    const char* const end = text.data() + text.size();
+    const bool is_whole =
+        text.size() == 16 && std::from_chars(&text.front(), end, hash, 16).ptr == end;
+    return is_whole ? std::optional(hash) : std::nullopt;
 }
 
 }  // namespace isostep

@@ -8,24 +8,13 @@
 namespace isostep {
 namespace {
 
-Result<const RecordingPart*> find_part(const Recording& recording, const ClipOptions& options) {
-    const std::vector<RecordingPart>& parts = recording.info().parts;
-    if (options.part > parts.size()) {
-        return Status{Code::out_of_range, "part",
-                      "must be at most " + std::to_string(parts.size())};
-    }
-    const RecordingPart& part = options.part == 0 ? parts.back() : parts[options.part - 1];
-    if (!part.has(options.first_tick)) {
-        return Status{Code::out_of_range, "first_tick",
-                      "must be from " + std::to_string(part.first_tick) + " to " +
-                          std::to_string(part.last_tick)};
-    }
-    return &part;
-}
-
-Result<World> world_at(const recording::Playback& playback, const RecordingPart& part, Tick tick) {
+Result<World> world_at(const recording::Playback& playback, const RecordingPart& part, Tick tick,
+                       const std::atomic<bool>* cancelled) {
     Result<World> world = playback.load(part, part.snapshot_before(tick));
     while (world.ok() && world->tick() < tick) {
+        if (cancelled != nullptr && *cancelled) {
+            return Status{Code::aborted, "", "the call was cancelled"};
+        }
         const Tick next = world->tick() + 1;
         const auto recorded = playback.frame(part, next);
         if (!recorded.ok()) {
@@ -38,55 +27,61 @@ Result<World> world_at(const recording::Playback& playback, const RecordingPart&
     return world;
 }
 
-/// Adds the assets that they name to `named`.
-Status add_frames(const recording::Playback& playback, const RecordingPart& part,
-                  const ClipOptions& options, Clip& clip, std::set<AssetId>& named) {
-    const Tick count =
-        std::min<Tick>({part.last_tick - options.first_tick, options.frame_count, max_clip_frames});
-    std::size_t bytes = 0;
-    for (Tick i = 1; i <= count && bytes < max_clip_frame_bytes; ++i) {
-        const auto recorded = playback.frame(part, options.first_tick + i);
-        if (!recorded.ok()) {
-            return recorded.status();
-        }
-        for (AssetId& id : assets_named_by(recorded->first)) {
-            named.insert(std::move(id));
-        }
-        bytes += clip.frames.emplace_back(encode_frame(recorded->first)).size();
-        clip.hashes.push_back(recorded->second);
-    }
-    return {};
-}
-
 }  // namespace
 
-Result<Clip> clip_of(const Recording& recording, const ClipOptions& options,
-                     const Execution& execution) {
-    const Result<const RecordingPart*> part = find_part(recording, options);
-    recording::Playback playback(recording, execution);
-    if (Status status = part.ok() ? playback.prepare() : part.status(); !status.ok()) {
-        return status;
-    }
-    const Result<World> world = world_at(playback, **part, options.first_tick);
-    const Result<RecordedTick> first = recording.tick(**part, options.first_tick);
-    if (!world.ok() || !first.ok()) {
-        return world.ok() ? first.status() : world.status();
-    }
-    Clip clip{.snapshot = world->snapshot(SnapshotAssets::named), .hashes = {first->hash}};
+Result<Clip> clip_from(const World& start, Tick last_tick,
+                       const std::function<Result<RecordedTick>(Tick)>& tick_at,
+                       const AssetStore& assets, const ClipOptions& options) {
+    Clip clip{.snapshot = start.snapshot(SnapshotAssets::named), .first_tick = start.tick()};
     std::set<AssetId> named;
-    for (const AssetHandle& asset : world->assets()) {
+    for (const AssetHandle& asset : start.assets()) {
         named.insert(info_of(*asset).id);
     }
-    if (Status status = add_frames(playback, **part, options, clip, named); !status.ok()) {
-        return status;
+    const Tick count =
+        std::min<Tick>({last_tick - start.tick(), options.frame_count, max_clip_frames});
+    std::size_t bytes = 0;
+    for (Tick i = 0; i <= count && bytes < max_clip_frame_bytes; ++i) {
+        Result<RecordedTick> recorded = tick_at(start.tick() + i);
+        const Result<Frame> frame =
+            recorded.ok() ? decode_frame(i == 0 ? "" : recorded->frame) : recorded.status();
+        if (!frame.ok()) {
+            return frame.status();
+        }
+        std::ranges::move(assets_named_by(*frame), std::inserter(named, named.end()));
+        clip.hashes.push_back(recorded->hash);
+        bytes += i == 0 ? 0 : clip.frames.emplace_back(std::move(recorded->frame)).size();
     }
     for (const AssetId& id : named) {
-        const AssetHandle asset = playback.execution().assets->find(id);
+        const AssetHandle asset = assets.find(id);
         if (asset && !options.known_assets.contains(id)) {
             clip.assets.emplace_back(bytes_of(*asset));
         }
     }
     return clip;
+}
+
+Result<Clip> clip_of(const Recording& recording, const ClipOptions& options,
+                     const Execution& execution) {
+    const std::vector<RecordingPart>& parts = recording.info().parts;
+    if (options.part > parts.size()) {
+        return Status{Code::out_of_range, "part",
+                      "must be at most " + std::to_string(parts.size())};
+    }
+    const RecordingPart& part = options.part == 0 ? parts.back() : parts[options.part - 1];
+    if (options.first_tick > part.last_tick) {
+        return Status{Code::out_of_range, "first_tick",
+                      "must be at most " + std::to_string(part.last_tick)};
+    }
+    recording::Playback playback(recording, execution);
+    if (Status status = playback.prepare(); !status.ok()) {
+        return status;
+    }
+    const Result<World> start =
+        world_at(playback, part, std::max(options.first_tick, part.first_tick), options.cancelled);
+    const auto tick_at = [&](Tick tick) { return recording.tick(part, tick); };
+    return start.ok()
+               ? clip_from(*start, part.last_tick, tick_at, *playback.execution().assets, options)
+               : start.status();
 }
 
 }  // namespace isostep

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "isostep/compression.hpp"
+#include "isostep/format_versions.hpp"
 #include "isostep/wire.hpp"
 #include "schema.hpp"
 
@@ -22,7 +23,6 @@ using recording::Value;
 
 /// "ISOD".
 constexpr std::uint32_t application_id = 0x4953'4F44;
-constexpr std::uint32_t format_version = 1;
 
 constexpr std::array<recording::Table, 13> tables{{
     recording::assets_table,
@@ -71,10 +71,10 @@ void prepare(Database& database) {
         throw Failure(Code::failed_precondition, "has an isostep.db that no Isostep server made");
     }
     if (const std::uint64_t version = database.number("PRAGMA user_version");
-        !is_new && version != format_version) {
+        !is_new && version != data_folder_format_version) {
         throw Failure(Code::failed_precondition, "has the data format " + std::to_string(version) +
                                                      ", and this build reads " +
-                                                     std::to_string(format_version));
+                                                     std::to_string(data_folder_format_version));
     }
     database.run("PRAGMA journal_mode = WAL");
     database.run("PRAGMA synchronous = FULL");
@@ -82,7 +82,7 @@ void prepare(Database& database) {
     if (is_new) {
         database.run("BEGIN");
         database.run("PRAGMA application_id = " + std::to_string(application_id));
-        database.run("PRAGMA user_version = " + std::to_string(format_version));
+        database.run("PRAGMA user_version = " + std::to_string(data_folder_format_version));
         for (const recording::Table& table : tables) {
             database.run(table.definition());
         }

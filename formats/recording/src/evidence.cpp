@@ -1,6 +1,4 @@
 // Holds the audit of an evidence file again, with this machine in the server's place.
-#include <charconv>
-
 #include "isostep/audit/inquiry.hpp"
 #include "isostep/replay.hpp"
 #include "isostep/trace.hpp"
@@ -8,12 +6,6 @@
 
 namespace isostep {
 namespace {
-
-Hash from_hex(const std::string& text) {
-    Hash hash = 0;
-    std::from_chars(text.data(), text.data() + text.size(), hash, 16);
-    return hash;
-}
 
 Result<Diagnosis> diagnose(audit::Inquiry inquiry, const play::Transcript& transcript) {
     if (transcript.testimony) {
@@ -48,8 +40,9 @@ Result<Reproduction> reproduce(const Recording& evidence, const Execution& execu
     if (!world.ok() || !recorded.ok()) {
         return world.ok() ? recorded.status() : world.status();
     }
-    const audit::Dispute dispute{world->hash(), recorded->second, from_hex(report.client_hash),
-                                 report.server_build, report.client_build};
+    const audit::Dispute dispute{world->hash(), recorded->second,
+                                 from_hex(report.client_hash).value_or(0), report.server_build,
+                                 report.client_build};
     Result<audit::Retrial> retrial = audit::retry(*world, playback.execution(), recorded->first);
     if (!retrial.ok()) {
         return playback.at(report.tick, retrial.status());

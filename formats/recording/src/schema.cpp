@@ -4,6 +4,7 @@
 #include <set>
 
 #include "isostep/compression.hpp"
+#include "isostep/format_versions.hpp"
 #include "isostep/hash.hpp"
 
 namespace isostep::recording {
@@ -42,7 +43,7 @@ std::string Table::definition() const {
 
 void create_tables(Database& database) {
     database.run("PRAGMA application_id = " + std::to_string(application_id));
-    database.run("PRAGMA user_version = " + std::to_string(format_version));
+    database.run("PRAGMA user_version = " + std::to_string(recording_format_version));
     for (const Table& table : tables) {
         database.run(table.definition());
     }
@@ -50,10 +51,10 @@ void create_tables(Database& database) {
 
 std::uint64_t check_tables(Database& database) {
     if (const std::uint64_t version = database.number("PRAGMA user_version");
-        version != format_version) {
+        version != recording_format_version) {
         throw Failure(Code::failed_precondition,
                       "has the recording format " + std::to_string(version) +
-                          ", and this build reads " + std::to_string(format_version));
+                          ", and this build reads " + std::to_string(recording_format_version));
     }
     // Nothing of the file's own, such as a view or a trigger, is ever run.
     std::set<std::string> definitions;

@@ -8,7 +8,6 @@ namespace isostep::recording {
 
 /// "ISOS".
 inline constexpr std::uint32_t application_id = 0x4953'4F53;
-inline constexpr std::uint32_t format_version = 1;
 /// A recording holds one.
 inline constexpr std::uint64_t the_world = 1;
 /// Before it is compressed.

@@ -15,6 +15,13 @@ namespace isostep::formats {
 /// that came from no level.
 using LevelOrigins = std::map<std::string, std::vector<std::string>>;
 
+template <class T>
+void append(std::vector<T>& list, T item, std::vector<std::string>& origins, std::string origin) {
+    origins.resize(list.size());
+    origins.push_back(std::move(origin));
+    list.push_back(std::move(item));
+}
+
 /// A collision filter that names systems.
 struct FilterKind {
     std::set<std::string> own;

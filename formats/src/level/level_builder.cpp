@@ -30,13 +30,6 @@ std::uint32_t take_id(std::uint64_t& next) {
     return static_cast<std::uint32_t>(next++);
 }
 
-template <class T>
-void append(std::vector<T>& list, T item, std::vector<std::string>& origins, std::string origin) {
-    origins.resize(list.size());
-    origins.push_back(std::move(origin));
-    list.push_back(std::move(item));
-}
-
 }  // namespace
 
 LevelBuilder::LevelBuilder(GrowingScene& target, const std::filesystem::path& file,

@@ -68,7 +68,7 @@ export class Connection {
       reaches[error instanceof IsostepError ? error.code : Code.Unknown] ?? "offline";
   }
 
-  // The watch starts before the list, so that no report falls between them.
+  // The watch and the list have a socket each, so a second list finds what fell between them.
   private async followDesyncs(): Promise<void> {
     const attempt = new AbortController();
     const options = { signal: AbortSignal.any([this.stop, attempt.signal]) };
@@ -90,10 +90,15 @@ export class Connection {
     };
     const list = async (pageToken: string): Promise<void> => {
       const page = await this.server.call(AuditService.method.listDesyncs, { pageToken }, options);
-      isListed = page.nextPageToken === "";
+      isListed ||= page.nextPageToken === "";
       note(page.desyncs);
-      return isListed ? undefined : list(page.nextPageToken);
+      return page.nextPageToken ? list(page.nextPageToken) : undefined;
     };
-    await Promise.all([watch(), list("")]).finally(() => attempt.abort());
+    const listTwice = async (): Promise<void> => {
+      await list("");
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+      await list("");
+    };
+    await Promise.all([watch(), listTwice()]).finally(() => attempt.abort());
   }
 }

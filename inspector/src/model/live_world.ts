@@ -1,6 +1,6 @@
 // What the server says of one world, and the backend's calls that steer it.
 import { signal } from "@preact/signals";
-import { AuditService, WorldService, type Server } from "isostep";
+import { WorldService, type Server } from "isostep";
 import type { SeatInfo } from "isostep/v1/match";
 import { WorldState, type WorldInfo } from "isostep/v1/world_service";
 
@@ -26,7 +26,7 @@ export class LiveWorld {
     private openingTick: number | undefined,
     private readonly stop: AbortSignal,
   ) {
-    this.timeline = new Timeline(server, { source: { case: "worldId", value: id } });
+    this.timeline = new Timeline(server, { source: { case: "worldId", value: id } }, stop);
     repeat(stop, 2000, () => this.watch());
     repeat(stop, 1000, () => this.poll());
   }
@@ -84,28 +84,24 @@ export class LiveWorld {
     const before = this.info.peek();
     if (before && (before.epoch !== info.epoch || before.tick > info.tick)) {
       this.timeline.leave();
-      this.timeline.first.value = Number(info.tick);
     }
     const isRoutine =
       info.state === WorldState.RUNNING && before?.state === info.state && before.tick < info.tick;
     if (!isRoutine || performance.now() > this.toldAtMs + infoIntervalMs) {
       this.toldAtMs = performance.now();
       this.info.value = info;
-      this.timeline.last.value = Number(info.tick);
+      this.timeline.span(Number(info.firstHeldTick), Number(info.tick));
+    }
+    // A world that is over sends a spectator no state, so its last tick is shown from its past.
+    const wanted = this.openingTick ?? (this.isOver ? Infinity : undefined);
+    if (wanted !== undefined && this.timeline.target.peek() === undefined) {
+      this.timeline.seek(wanted);
+      this.openingTick = undefined;
     }
   }
 
   private async poll(): Promise<void> {
     const [worldId, options] = [this.id, { signal: this.stop }];
-    const { listHashes } = AuditService.method;
-    const { hashes } = await this.server.call(listHashes, { worldId, pageSize: 1 }, options);
-    this.timeline.first.value = Number(hashes[0]?.tick ?? 0);
-    // A world that is over sends a spectator no state, so its last tick is shown from its past.
-    const wanted = this.openingTick ?? (this.isOver ? Infinity : undefined);
-    if (wanted !== undefined && this.info.peek() && this.timeline.target.peek() === undefined) {
-      this.timeline.seek(wanted);
-      this.openingTick = undefined;
-    }
     const { seats } = await this.server.call(WorldService.method.listSeats, { worldId }, options);
     this.seats.value = seats;
     this.trends.addSeats(seats);

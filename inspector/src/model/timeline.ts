@@ -16,6 +16,8 @@ export class Timeline {
   readonly isPlaying = signal(false);
   readonly failure = signal<Error | undefined>(undefined);
   private playback: Playback | undefined;
+  /** Ends with each stay in the past. */
+  private stay = new AbortController();
   private isSeeking = false;
   private revision = 0;
   private playedAtMs = 0;
@@ -23,7 +25,10 @@ export class Timeline {
   constructor(
     private readonly server: Server,
     private readonly source: ClipSource,
-  ) {}
+    stop: AbortSignal,
+  ) {
+    stop.addEventListener("abort", () => this.leave());
+  }
 
   span(first: number, last: number): void {
     this.first.value = first;
@@ -53,6 +58,9 @@ export class Timeline {
     this.isPlaying.value = false;
     this.target.value = this.shown.value = this.failure.value = undefined;
     this.playback = undefined;
+    this.stay.abort();
+    this.stay = new AbortController();
+    this.isSeeking = false;
   }
 
   /** For each picture. Nothing until the first seek is done. */
@@ -84,24 +92,23 @@ export class Timeline {
       return;
     }
     this.isSeeking = true;
-    try {
-      let tick = this.target.peek();
-      for (; tick !== undefined && tick !== this.shown.peek()?.tick; tick = this.target.peek()) {
-        await this.show(tick);
-      }
-      this.failure.value = undefined;
-    } catch (error) {
-      this.failure.value = error as Error;
-      this.isPlaying.value = false;
+    const stop = this.stay.signal;
+    const failure = await this.reachTarget(stop).catch((error: unknown) => error as Error);
+    if (!stop.aborted) {
+      this.failure.value = failure;
+      this.isPlaying.value &&= !failure;
+      this.isSeeking = false;
     }
-    this.isSeeking = false;
   }
 
-  private async show(tick: number): Promise<void> {
-    const playback = (this.playback ??= await Playback.open(this.server, this.source));
-    playback.firstTick = BigInt(this.first.peek());
-    await playback.seek(BigInt(tick));
-    if (playback === this.playback) {
+  private async reachTarget(stop: AbortSignal): Promise<undefined> {
+    const playback = this.playback ?? (await Playback.open(this.server, this.source, stop));
+    let tick = this.target.peek();
+    for (; tick !== undefined && tick !== this.shown.peek()?.tick; tick = this.target.peek()) {
+      stop.throwIfAborted();
+      this.playback = playback;
+      await playback.seek(BigInt(tick));
+      stop.throwIfAborted();
       const { hash, tickRate } = playback.world;
       this.shown.value = { tick, hash, recordedHash: playback.recordedHash, tickRate };
       ++this.revision;

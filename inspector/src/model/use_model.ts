@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 
 /** Makes a model that lives as long as its component and its inputs do. Its signal then aborts. */
 export function useModel<Model>(make: (stop: AbortSignal) => Model, inputs: unknown[]): Model {
@@ -7,6 +7,6 @@ export function useModel<Model>(make: (stop: AbortSignal) => Model, inputs: unkn
     return [make(controller.signal), controller] as const;
     // eslint-disable-next-line react-hooks/exhaustive-deps -- They are the caller's.
   }, inputs);
-  useEffect(() => () => life.abort(), [life]);
+  useLayoutEffect(() => () => life.abort(), [life]);
   return model;
 }

@@ -1,6 +1,6 @@
 // What a page's 3D view and its panels share.
 import { signal } from "@preact/signals";
-import type { State } from "isostep";
+import type { WorldReader } from "isostep";
 
 import type { Sight } from "../stage/sight";
 import type { Stage } from "../stage/stage";
@@ -10,7 +10,7 @@ export class Viewer {
   readonly selected = signal(0);
   readonly follows = signal(false);
   /** What was last drawn, set anew some times a second while it changes. */
-  readonly drawn = signal<{ state: State } | undefined>(undefined);
+  readonly drawn = signal<{ state: WorldReader } | undefined>(undefined);
   /** Unset without WebGL. The panels work all the same. */
   stage: Stage | undefined;
   canvas: HTMLCanvasElement | undefined;

@@ -22,11 +22,12 @@ function openEvidence(
   server: Server,
   desync: Desync,
   source: ClipSource["source"],
+  stop: AbortSignal,
 ): { timeline: Timeline; viewer: Viewer } {
   const { differences = [], differenceTick = 0n } = desync.diagnosis ?? {};
   const comparedTick = Number(differences.length > 0 ? differenceTick : desync.tick);
   const suspects = bodiesOf(differences);
-  const timeline = new Timeline(server, { source });
+  const timeline = new Timeline(server, { source }, stop);
   timeline.span(Number(desync.tick) - 1, Number(desync.tick));
   const ghosts = computed(() => {
     const poses = timeline.shown.value?.tick === comparedTick && timeline.look()?.state.poses();
@@ -117,7 +118,10 @@ export function DesyncView(props: {
   const source: ClipSource["source"] = recordingNumber
     ? { case: "recordingNumber", value: recordingNumber }
     : { case: "desyncNumber", value: desync.number };
-  const { timeline, viewer } = useModel(() => openEvidence(server, desync, source), [server]);
+  const { timeline, viewer } = useModel(
+    (stop) => openEvidence(server, desync, source, stop),
+    [server],
+  );
   const absence = desync.open
     ? "The server is still looking into it."
     : "It was not examined, or the server's room for evidence was full.";

@@ -35,13 +35,16 @@ function PartView(props: {
   children: ComponentChildren;
 }): JSX.Element {
   const { server, recording, part } = props;
-  const { timeline, viewer } = useModel(() => {
-    const source = { case: "recordingNumber", value: recording.number } as const;
-    const made = new Timeline(server, { source, part: part.number });
-    made.span(Number(part.firstTick), Number(part.lastTick));
-    made.seek(0);
-    return { timeline: made, viewer: new Viewer(() => made.look()) };
-  }, [server]);
+  const { timeline, viewer } = useModel(
+    (stop) => {
+      const source = { case: "recordingNumber", value: recording.number } as const;
+      const made = new Timeline(server, { source, part: part.number }, stop);
+      made.span(Number(part.firstTick), Number(part.lastTick));
+      made.seek(0);
+      return { timeline: made, viewer: new Viewer(() => made.look()) };
+    },
+    [server],
+  );
   return (
     <div class="workbench">
       <Viewport viewer={viewer}>

@@ -1,5 +1,5 @@
 // The unit shapes that instances stretch, and the triangles of assets.
-import type { State } from "isostep";
+import type { WorldReader } from "isostep";
 import { BoxGeometry, BufferAttribute, BufferGeometry } from "three";
 import { CylinderGeometry, SphereGeometry, Triangle, Vector3 } from "three";
 
@@ -39,7 +39,7 @@ export class Geometries {
   private assets = new Map<string, BufferGeometry>();
 
   /** Takes the triangles that it lacks, and forgets those that are no longer used. */
-  update(state: State, assetIds: Set<string>, shapeCount: number): void {
+  update(state: WorldReader, assetIds: Set<string>, shapeCount: number): void {
     this.isCrowded = shapeCount > crowdSize;
     const read = (id: string): BufferGeometry => {
       const geometry = new BufferGeometry();

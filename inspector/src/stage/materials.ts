@@ -26,6 +26,10 @@ const gridShader = `
 
 export function gridded(isForAssets: boolean): Material {
   const material = solid(isForAssets);
+  // So that a ramp or a hill stands out from a floor.
+  if (isForAssets) {
+    material.color.setRGB(0.92, 1.08, 1.35);
+  }
   material.onBeforeCompile = (shader) => {
     const afterNormals = "#include <normal_fragment_maps>";
     shader.fragmentShader = shader.fragmentShader.replace(afterNormals, afterNormals + gridShader);

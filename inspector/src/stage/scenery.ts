@@ -59,7 +59,7 @@ export class Scenery extends Group {
     this.ghosts.place(ghosts, origin, () => palette.client);
     this.wheels.place(this.seats, this.poses, origin);
     this.contacts.drawContacts(look.contacts ? state.contacts() : [], origin);
-    this.joints.drawJoints(look.joints ? state.joints() : [], this.poses, origin);
+    this.joints.drawJoints(look.joints ? state.jointAnchors() : [], this.poses, origin);
   }
 
   /** The nearest solid body, or 0. */

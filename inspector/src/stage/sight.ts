@@ -1,8 +1,8 @@
-import type { Pose, State } from "isostep";
+import type { Pose, WorldReader } from "isostep";
 
 /** What a picture is of. */
 export interface Sight {
-  state: State;
+  state: WorldReader;
   /** The state is read again only when this changes. */
   revision: number;
   /** A thin client has none, so the last that were seen stay. */

@@ -48,7 +48,7 @@ struct SeatInfo {
     bool ready = false;
     bool thin = false;
     std::string thin_reason{};
-    bool uses_datagrams = false;
+    bool uses_udp = false;
     std::uint64_t missing_inputs = 0;
     std::uint64_t rejected_inputs = 0;
     std::uint32_t round_trip_us = 0;
@@ -64,7 +64,7 @@ struct SeatInfo {
                          field(7, "ready", &R::ready),
                          field(8, "thin", &R::thin),
                          field(9, "thin_reason", &R::thin_reason),
-                         field(10, "uses_datagrams", &R::uses_datagrams),
+                         field(10, "uses_udp", &R::uses_udp),
                          field(11, "missing_inputs", &R::missing_inputs),
                          field(12, "rejected_inputs", &R::rejected_inputs),
                          field(13, "round_trip_us", &R::round_trip_us)};

@@ -51,17 +51,9 @@ Status Host::restore_assets_and_reports() {
     return reports.status();
 }
 
-Status Host::restore_worlds() {
-    const DataReader& reader = storage_->reader();
-    const Result<WorldNumber> last_number = reader.last_number();
-    const Result<std::vector<StoredWorld>> stored =
-        last_number.ok() ? reader.worlds() : last_number.status();
-    if (!stored.ok()) {
-        return stored.status();
-    }
-    numbers_.go_on_from(*last_number);
+std::vector<const StoredWorld*> Host::settle(const std::vector<StoredWorld>& stored) {
     std::map<std::string, const StoredWorld*> newest;
-    for (const StoredWorld& each : *stored) {
+    for (const StoredWorld& each : stored) {
         for (const StoredResult& result : each.unarchived) {
             archive_ ? archive_stored(*archive_, *storage_, each.id, each.number, result)
                      : storage_->post({[number = each.number, result](DataFolder& folder) {
@@ -82,6 +74,19 @@ Status Host::restore_worlds() {
             live.push_back(each);
         }
     }
+    return live;
+}
+
+Status Host::restore_worlds() {
+    const DataReader& reader = storage_->reader();
+    const Result<WorldNumber> last_number = reader.last_number();
+    const Result<std::vector<StoredWorld>> stored =
+        last_number.ok() ? reader.worlds() : last_number.status();
+    if (!stored.ok()) {
+        return stored.status();
+    }
+    numbers_.go_on_from(*last_number);
+    const std::vector<const StoredWorld*> live = settle(*stored);
 
     const std::map<WorldNumber, int> crashes = read_crashes(options_.data / "crashes");
     std::vector<Result<std::shared_ptr<HostedWorld>>> worlds(live.size(),

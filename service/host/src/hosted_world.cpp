@@ -355,7 +355,8 @@ WorldSummary HostedWorld::summarise() const {
             .result = world.game().result,
             .abandoned = marks_.abandoned && room_.finished(),
             .hold = hold(),
-            .watcher_count = audience_.watcher_count()};
+            .watcher_count = audience_.watcher_count(),
+            .first_held_tick = room_.first_held_tick()};
 }
 
 }  // namespace isostep::service

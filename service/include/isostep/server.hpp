@@ -119,6 +119,9 @@ private:
 /// Whether this build has the inspector's pages. One that was made without Node has not.
 bool has_inspector();
 
+/// Whether it is a `HOST:PORT` that only this machine can reach.
+bool is_loopback(const std::string& address);
+
 enum class Probe : std::uint8_t { liveness, readiness };
 /// Asks the server whose `http` is this address.
 Status probe_server(const std::string& http, Probe probe);

@@ -52,7 +52,7 @@ void Room::release_delayed(Guest& guest, Tick until) {
     }
 }
 
-bool Room::uses_datagrams(const Guest& guest) const {
+bool Room::uses_udp(const Guest& guest) const {
     return guest.datagrams && guest.datagrams->wanted && clock_.running() && !finished() &&
            now_ - guest.datagrams->heard_at <= max_datagram_silence;
 }
@@ -150,7 +150,7 @@ void Room::send_frames(Guest& guest) {
     if (replica.loading || replica.held_tick == last) {
         return;
     }
-    if (!uses_datagrams(guest) || last - replica.held_tick > ticks_in(max_unacknowledged_ms) ||
+    if (!uses_udp(guest) || last - replica.held_tick > ticks_in(max_unacknowledged_ms) ||
         frames_.at(replica.held_tick + 1) == nullptr) {
         stream_frames(guest);
         return;
@@ -195,7 +195,7 @@ void Room::fill_gap(Guest& guest, Tick wanted_tick) {
     }
     filled_at = now_;
     play::DatagramWriter datagram = begin_datagram(guest);
-    bool fits = uses_datagrams(guest);
+    bool fits = uses_udp(guest);
     for (Tick tick = guest.replica->held_tick + 1; fits && tick <= wanted_tick; ++tick) {
         const SealedFrame* frame = frames_.at(tick);
         fits =

@@ -49,7 +49,7 @@ SeatInfo Room::info_of(const SeatState& seat) const {
         const Guest& guest = guests_.at(id);
         info.thin = guest.thin.has_value();
         info.thin_reason = guest.thin ? guest.thin->reason : "";
-        info.uses_datagrams = uses_datagrams(guest);
+        info.uses_udp = uses_udp(guest);
         info.round_trip_us = guest.round_trip_us;
     }
     return info;

@@ -146,7 +146,7 @@ void Room::send_delta(Guest& guest) {
         static_cast<std::size_t>(std::max(thin.credit - packet_head_bytes - delta_head_bytes, 0.0));
     if (full || finished()) {
         max_bytes = max_full_state_bytes;
-    } else if (max_bytes > 0 && uses_datagrams(guest)) {
+    } else if (max_bytes > 0 && uses_udp(guest)) {
         datagram = begin_datagram(guest);
         max_bytes = std::min(max_bytes, datagram->room() - delta_head_bytes);
     }

@@ -95,5 +95,13 @@ TEST(Hash, ItsTreeLeadsToTheBodyWithOneFlippedBit) {
 
 TEST(Hash, ItPrintsAsSixteenHexDigits) { EXPECT_EQ(to_hex(0xab0000000cU), "000000ab0000000c"); }
 
+TEST(Hash, ItIsReadFromSixteenHexDigitsAlone) {
+    EXPECT_EQ(from_hex("000000Ab0000000c"), 0xab0000000cU);
+    for (const char* text :
+         {"", "ab", "0x0000ab0000000c", "-00000ab0000000c", "0000000ab0000000c"}) {
+        EXPECT_EQ(from_hex(text), std::nullopt) << text;
+    }
+}
+
 }  // namespace
 }  // namespace isostep::test

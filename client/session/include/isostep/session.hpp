@@ -29,7 +29,7 @@ struct NetworkFigures {
     Duration jitter{};
     /// The share of the server's datagrams that were lost of late.
     double loss = 0;
-    bool uses_datagrams = false;
+    bool uses_udp = false;
     /// How far past the last frame received inputs are usually addressed.
     std::uint32_t lead_ticks = 0;
     /// The world's, and what the prediction has added.
@@ -243,7 +243,7 @@ private:
     [[nodiscard]] bool clock_runs() const {
         return joined_.clock != Clock::manual && !joined_.paused;
     }
-    [[nodiscard]] bool uses_datagrams() const { return datagrams_ && datagrams_->works(); }
+    [[nodiscard]] bool uses_udp() const { return datagrams_ && datagrams_->works(); }
     [[nodiscard]] Time next_ping() const;
     [[nodiscard]] Time next_datagram() const;
     [[nodiscard]] std::vector<play::TickInput> inputs_after(Tick tick) const;

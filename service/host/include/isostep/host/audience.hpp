@@ -32,6 +32,7 @@ struct WorldSummary {
     bool abandoned = false;
     std::string hold{};
     std::size_t watcher_count = 0;
+    Tick first_held_tick = 0;
 };
 
 /// A play stream. These are called on the world's turn, and must not block.

@@ -155,6 +155,8 @@ private:
 
     // host_opening.cpp
     Status restore_assets_and_reports();
+    /// Archives and retires what a stop left half done. Returns the worlds that go on.
+    std::vector<const StoredWorld*> settle(const std::vector<StoredWorld>& stored);
     Status restore_worlds();
 
     // host_upkeep.cpp

@@ -26,8 +26,6 @@ public:
 
     /// For any thread.
     [[nodiscard]] WorldNumber number() const { return number_; }
-    /// Its record is to stay as it is.
-    [[nodiscard]] bool is_dormant() const { return dormant_; }
 
     /// Starts a record, in place of any that it had. The next `note` posts it.
     void begin(Room& room);

@@ -124,6 +124,7 @@ public:
     void end_audits();
     /// By default, all that is held. `last` may be later than the last tick.
     Result<Stretch> stretch(std::optional<Tick> first, std::optional<Tick> last);
+    [[nodiscard]] Tick first_held_tick() const { return journal_.first_tick(); }
     /// All that is held, without a look at the world.
     [[nodiscard]] Stretch whole_journal() const {
         return journal_.stretch(journal_.first_tick(), journal_.last_tick());
@@ -231,7 +232,7 @@ private:
     /// For what shows the world at `tick`, which a delayed spectator gets later.
     void show(Guest& guest, Tick tick, Packet packet);
     void release_delayed(Guest& guest, Tick until);
-    [[nodiscard]] bool uses_datagrams(const Guest& guest) const;
+    [[nodiscard]] bool uses_udp(const Guest& guest) const;
     void take_ping(Guest& guest, const play::Ping& ping, Time now, play::Path path);
     void take_receipt(Guest& guest, const play::Receipt& receipt);
     [[nodiscard]] Packet pong_for(std::optional<Guest::HeardPing>& ping) const;

@@ -13,7 +13,7 @@ import type { Contact, JointAnchors, Pose, Shape } from "./rows.js";
  * What can be read of a world or a client. A client's tick and hash are confirmed, and the rest is
  * predicted if it predicts. A thin client has no shapes, contacts, joints or records.
  */
-export class State {
+export class WorldReader {
   /** @internal */
   protected readonly instance: Instance;
 
@@ -75,7 +75,7 @@ export class State {
     return readContacts(this.instance.bytes("contacts"));
   }
 
-  joints(): JointAnchors[] {
+  jointAnchors(): JointAnchors[] {
     return readJoints(this.instance.bytes("joints"));
   }
 }

@@ -1,27 +1,25 @@
-// A connection with or without TLS, as one type. Beast then compiles its operations only once.
+// A connection with or without TLS, as one type, so that Beast compiles its operations only once.
+// Link isostep::web_stream.
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/websocket/teardown.hpp>
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
-#include "isostep/server.hpp"
+namespace boost::asio::ssl {
+class context;  // NOLINT(readability-identifier-naming): Asio's name.
+}
 
-namespace isostep::service {
+namespace isostep {
 
-/// Follows the files as they change.
-class WebTls {
-public:
-    explicit WebTls(TlsFiles files);
-    ~WebTls();
-
-private:
-    friend class WebStream;
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
-};
+/// The subprotocol of a call, and what comes before a token in another.
+inline constexpr const char* web_subprotocol = "isostep.v1";
+inline constexpr std::string_view web_token_prefix = "bearer.";
+/// A failure's close code is this plus its gRPC code.
+inline constexpr int first_web_status_code = 4000;
 
 /// All its calls and handlers are on one thread.
 class WebStream {
@@ -35,8 +33,11 @@ public:
     WebStream& operator=(WebStream&& other) = delete;
     ~WebStream();
 
-    /// Comes first. It shakes hands if the peer's first byte begins TLS.
-    void async_greet(WebTls& tls, const Done& done);
+    /// One of these may come before any reading or writing. `context` need not outlive the call.
+    void async_accept_tls(boost::asio::ssl::context& context, const Done& done);
+    /// The server's certificate must have `name`, which may be an IP address.
+    void async_connect_tls(boost::asio::ssl::context& context, const std::string& name,
+                           const Done& done);
     [[nodiscard]] bool has_tls() const;
     Socket& socket();
     void close();
@@ -85,4 +86,4 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace isostep::service
+}  // namespace isostep

@@ -1,0 +1,3 @@
+#include "isostep/linked_rules.hpp"
+
+const isostep::Rules* isostep::linked_rules() { return nullptr; }

@@ -1,3 +1,0 @@
-#include "instance.hpp"
-
-const isostep::Rules* isostep::web::module_rules() { return nullptr; }
