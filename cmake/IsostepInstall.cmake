@@ -96,11 +96,15 @@ install(FILES
   ${PROJECT_BINARY_DIR}/isostepConfigVersion.cmake
   DESTINATION ${package_folder})
 
-# As in the sources, so that the bindings find proto/ and the docs their examples.
-install(DIRECTORY docs examples proto DESTINATION ${data_folder} COMPONENT runtime
-  PATTERN make_* EXCLUDE PATTERN __pycache__ EXCLUDE REGEX "(examples|proto)/CMakeLists" EXCLUDE)
+# As in the sources, so that the bindings find proto/ and the docs what they link to.
+install(DIRECTORY deploy docs examples proto DESTINATION ${data_folder} COMPONENT runtime
+  PATTERN make_* EXCLUDE PATTERN secrets EXCLUDE PATTERN __pycache__ EXCLUDE REGEX "(examples|proto)/CMakeLists" EXCLUDE)
 install(DIRECTORY client/csharp client/python DESTINATION ${data_folder}/client COMPONENT runtime
   PATTERN __pycache__ EXCLUDE)
+foreach(folder IN ITEMS client client/c client/session engine)
+  install(DIRECTORY ${folder}/include DESTINATION ${data_folder}/${folder} COMPONENT runtime)
+endforeach()
+install(FILES NOTICE TYPE DOC RENAME copyright COMPONENT runtime)
 install(FILES LICENSE NOTICE README.md DESTINATION ${data_folder} COMPONENT runtime)
 if(ISOSTEP_BUILD_WEB)
   install(FILES ${PROJECT_BINARY_DIR}/isostep-${PROJECT_VERSION}.tgz

@@ -1,10 +1,11 @@
 # find_package(isostep [COMPONENTS engine|slim_client|client|service]). Each component brings those
-# before it. With none named, it brings all that were installed.
+# before it. With none named, it brings all that were installed and have what they need.
 
 include(${CMAKE_CURRENT_LIST_DIR}/IsostepDependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/IsostepContract.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/IsostepGame.cmake)
 
+set(isostep_missing)
 set(isostep_wanted ${isostep_FIND_COMPONENTS})
 foreach(isostep_component IN LISTS isostep_components)
   set(isostep_targets ${CMAKE_CURRENT_LIST_DIR}/${isostep_component}_targets.cmake)
@@ -12,14 +13,21 @@ foreach(isostep_component IN LISTS isostep_components)
     break()
   endif()
   cmake_language(CALL isostep_find_for_${isostep_component})
+  if(isostep_missing)
+    break()
+  endif()
   include(${isostep_targets})
   set(isostep_${isostep_component}_FOUND TRUE)
   list(REMOVE_ITEM isostep_wanted ${isostep_component})
 endforeach()
 
-foreach(isostep_component IN LISTS isostep_wanted)
-  if(isostep_FIND_REQUIRED_${isostep_component})
+set(isostep_FIND_REQUIRED_engine TRUE)
+foreach(isostep_component IN ITEMS engine ${isostep_wanted})
+  if(isostep_FIND_REQUIRED_${isostep_component} AND NOT isostep_${isostep_component}_FOUND)
     set(isostep_FOUND FALSE)
     set(isostep_NOT_FOUND_MESSAGE "This installation has no component '${isostep_component}'.")
+    if(isostep_missing)
+      set(isostep_NOT_FOUND_MESSAGE "Its ${isostep_component} needs: ${isostep_missing}")
+    endif()
   endif()
 endforeach()

@@ -1,5 +1,3 @@
-isostep_find_headers(xxhash xxhash.h)
-
 # The engine's private headers, for its own sources and for the tests of its parts.
 add_library(isostep_engine_private INTERFACE)
 target_include_directories(isostep_engine_private INTERFACE include src)

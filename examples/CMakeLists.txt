@@ -12,6 +12,11 @@ isostep_add_example(task_system isostep::engine)
 
 add_subdirectory(football)
 
+# The tutorial is built against an installed package. This only describes it, for the linter.
+add_library(crates_objects OBJECT EXCLUDE_FROM_ALL crates/crates.cpp)
+isostep_configure_target(crates_objects)
+target_link_libraries(crates_objects PRIVATE isostep::engine)
+
 if(ISOSTEP_BUILD_SERVICE)
   isostep_add_example(join_match isostep::client)
   isostep_add_example(bot isostep::client)

@@ -49,5 +49,5 @@ target_include_directories(isostep_service PUBLIC include PRIVATE .)
 target_link_libraries(isostep_service
   PUBLIC isostep::room
   PRIVATE isostep::access isostep::envelope isostep::formats isostep::host isostep::proto_grpc
-          isostep::web_stream isostep_health isostep_pages gRPC::grpc++_reflection isostep_found::boost
+          isostep::web_stream isostep_health isostep_pages absl::strings gRPC::grpc++_reflection isostep_found::boost
           nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog)

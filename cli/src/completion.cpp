@@ -13,6 +13,17 @@ struct Arms {
     std::string values;
 };
 
+std::vector<const CLI::Option*> options_of(const CLI::App& app) {
+    std::vector<const CLI::Option*> options = app.get_options();
+    if (app.get_fallthrough()) {
+        const CLI::App& parent = *app.get_parent();
+        std::ranges::copy_if(
+            parent.get_options(), std::back_inserter(options),
+            [&](const CLI::Option* each) { return each != parent.get_help_ptr(); });
+    }
+    return options;
+}
+
 void add_arms(const CLI::App& app, const std::string& path, Arms& arms) {
     std::vector<std::string> subcommands;
     for (const CLI::App* each : app.get_subcommands({})) {
@@ -20,7 +31,7 @@ void add_arms(const CLI::App& app, const std::string& path, Arms& arms) {
         add_arms(*each, path + " " + each->get_name(), arms);
     }
     std::vector<std::string> flags;
-    for (const CLI::Option* option : app.get_options()) {
+    for (const CLI::Option* option : options_of(app)) {
         std::string choices = option->get_type_name();
         choices = choices.find('|') == std::string::npos ? "" : choices;
         std::ranges::replace(choices, '|', ' ');

@@ -166,7 +166,9 @@ void print_text(const World& world, const History& history, const RunFlags& flag
     fmt::print("tick {}  hash {}  bodies {}  awake {}\n", world.tick(), to_hex(world.hash()),
                world.body_count(), world.awake_body_count());
     if (world.game().finished) {
-        fmt::print("finished with the result {}\n", hex_of(world.game().result));
+        const std::string& result = world.game().result;
+        fmt::print("finished with the result {}\n",
+                   printable(result) == result ? '"' + result + '"' : "0x" + hex_of(result));
     }
     const std::vector<BodyState> bodies = world.bodies();
     if (!bodies.empty()) {

@@ -26,10 +26,10 @@ void warn_of_unknown_variables(const std::vector<Setting>& settings) {
     for (char* const* entry = environ; *entry != nullptr; ++entry) {
         const std::string_view text = *entry;
         const std::string_view name = text.substr(0, text.find('='));
-        const bool is_known = name == "ISOSTEP_CONFIG" || name == "ISOSTEP_TOKEN" ||
-                              std::ranges::any_of(settings, [&](const Setting& each) {
-                                  return variable_of(each.name) == name;
-                              });
+        const bool is_known =
+            name == "ISOSTEP_CONFIG" || name == "ISOSTEP_TOKEN" || name == "ISOSTEP_LIBRARY" ||
+            std::ranges::any_of(
+                settings, [&](const Setting& each) { return variable_of(each.name) == name; });
         if (name.starts_with(variable_prefix) && !is_known) {
             warn({Code::invalid_argument, printable(name), "is no setting, and is ignored"});
         }

@@ -55,6 +55,16 @@ Status check_address(const std::string& address) {
 }
 
 // gRPC aborts the process on a header with other bytes, or on a key without its certificate.
+Credentials tidied(Credentials credentials) {
+    constexpr std::string_view order_mark = "\xEF\xBB\xBF";
+    constexpr std::string_view spaces = " \t\r\n";
+    std::string& token = credentials.token;
+    token.erase(0, token.starts_with(order_mark) ? order_mark.size() : 0);
+    token.erase(0, token.find_first_not_of(spaces));
+    token.erase(token.find_last_not_of(spaces) + 1);
+    return credentials;
+}
+
 Status check(const Credentials& credentials) {
     for (const auto& [name, text] :
          {std::pair("token", credentials.token), {"server_name", credentials.server_name}}) {

@@ -25,6 +25,8 @@ std::optional<WebAddress> parse_web_address(const std::string& address);
 /// HOST:PORT, or a Unix socket as gRPC names it.
 Status check_address(const std::string& address);
 Status check(const Credentials& credentials);
+/// Without the white space and byte order mark that a file may leave around the token.
+Credentials tidied(Credentials credentials);
 
 /// A server names the next one by its gRPC. A client of a web port keeps all but the host.
 std::string address_after_move(const std::string& address, const std::string& moved_to);

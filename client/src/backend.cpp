@@ -30,7 +30,7 @@ Backend::Backend(const std::string& address, std::chrono::milliseconds timeout)
 
 Backend::Backend(const std::string& address, const Credentials& credentials,
                  std::chrono::milliseconds timeout)
-    : stubs_(new Stubs{address, credentials, timeout}) {}
+    : stubs_(new Stubs{address, tidied(credentials), timeout}) {}
 
 Backend::~Backend() = default;
 

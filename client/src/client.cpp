@@ -60,17 +60,19 @@ Result<Client> Client::join(const std::string& address, SessionOptions options,
 
 Result<Client> Client::join(const std::string& address, SessionOptions options,
                             const ConnectionOptions& connection, const PollerSlot& slot) {
-    if (Status status = check(address, connection); !status.ok()) {
-        return status;
-    }
     fill_in(options, connection);
+    ConnectionOptions own = connection;
+    own.credentials = tidied(own.credentials);
     std::string next = address;
     for (int redirects = 0;; ++redirects) {
+        if (Status status = check(next, own); !status.ok()) {
+            return status;
+        }
         Result<Session> session = Session::create(options);
         if (!session.ok()) {
             return session.status();
         }
-        Client client(std::move(*session), next, connection, slot);
+        Client client(std::move(*session), next, own, slot);
         client.await_state();
         const std::optional<play::CloseReason> reason =
             client.active() ? std::nullopt : client.session_.end({}).reason;
@@ -178,6 +180,7 @@ Status Client::set_input(const Input& input) {
 }
 
 Status Client::renew_token(std::string token) {
+    token = tidied({.token = std::move(token)}).token;
     Status status = check(Credentials{.token = token});
     if (status.ok()) {
         options_.credentials.token = token;
@@ -214,6 +217,9 @@ std::optional<SessionEvent> Client::read() {
                                  : session_.receive_datagram(parcel.bytes);
         if (session_.phase() >= Session::Phase::disconnected && !session_.moved_to().empty()) {
             address_ = address_after_move(address_, session_.moved_to());
+            if (const Status status = check(address_, options_); active() && !status.ok()) {
+                return session_.end(status.within("moved_to"));
+            }
         }
         if (session_.joined().datagrams && session_.phase() != Session::Phase::joining) {
             connection_->open_datagrams(*session_.joined().datagrams);

@@ -140,6 +140,9 @@ struct Call : std::enable_shared_from_this<Call> {
         } else if (response.result() == beast::http::status::forbidden) {
             const std::string& body = response.body();
             outcome = Status{Code::permission_denied, "", body.substr(0, body.find(".\n"))};
+        } else if (error == beast::http::error::bad_version) {
+            outcome =
+                Status{Code::unavailable, "", name() + " is no web port. A server's is its --http"};
         } else {
             outcome = Status{Code::unavailable, "",
                              "the server at " + name() + " is unavailable: " + error.message()};

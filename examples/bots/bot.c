@@ -35,14 +35,17 @@ int main(int argc, char** argv) {
         fputs("usage: c_bot ADDRESS WORLD\n", stderr);
         return 2;
     }
-    const IsostepClientOptions options = {.struct_size = sizeof(options),
-                                          .address = argv[1],
-                                          .world_id = argv[2],
-                                          .player_id = "c",
-                                          .predicts = 1};
+    const IsostepClientOptions options = {
+        .struct_size = sizeof(options), .address = argv[1], .world_id = argv[2], .predicts = 1};
     setvbuf(stdout, NULL, _IONBF, 0);
     IsostepClient* client = NULL;
     check(isostep_client_join(&options, &client));
+    IsostepWorld* world = NULL;
+    IsostepWorldInfo about = {.struct_size = sizeof(about)};
+    check(isostep_client_world(client, &world));
+    check(isostep_world_info(world, &about));
+    printf("runs rules: %s\n", about.runs_rules ? "yes" : "no");
+
     IsostepClientInfo info = {.struct_size = sizeof(info)};
     int ending = -1;
     while (ending < 0) {

@@ -17,5 +17,5 @@ function onEvent({ case: kind, value }, client) {
   }
 }
 
-const options = { worldId, playerId: "typescript", prediction: {} };
+const options = { worldId, prediction: {} };
 await Client.join(new Server(url), options, { onEvent, engine: await loadEngine(module) });

@@ -6,7 +6,8 @@ from isostep import AXIS_MAX, Client, Input, NoticeKind
 
 
 def play(address: str, world_id: str) -> str | None:
-    with Client(address, world_id, predicts=True, player_id="python") as client:
+    with Client(address, world_id, predicts=True) as client:
+        print("runs rules:", "yes" if client.world.runs_rules else "no")
         while True:
             client.set_input(Input(move_z=-AXIS_MAX, view_yaw=client.world.tick * 400 % 65536))
             for notice in client.update(wait_ms=10):

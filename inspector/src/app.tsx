@@ -110,7 +110,7 @@ export function App(): JSX.Element {
     <>
       <Header connection={connection} onToken={() => (asksToken.value = !asksToken.value)} />
       <main>
-        {!lacksToken && <Page key={JSON.stringify(place)} connection={connection} />}
+        {!lacksToken && <Page key={JSON.stringify([place, held])} connection={connection} />}
         {(lacksToken || asksToken.value) && (
           <TokenPage connection={connection} onDone={() => (asksToken.value = false)} />
         )}

@@ -26,9 +26,19 @@ export function words(name: string | undefined): string {
   return (name ?? "unknown").toLowerCase().replaceAll("_", " ");
 }
 
-/** The server's messages are phrases. */
+/** The start of a game's own bytes. */
+export function textOrHex(bytes: Uint8Array): string {
+  const text = new TextDecoder().decode(bytes);
+  const hex = [...bytes.subarray(0, 64)].map((byte) => byte.toString(16).padStart(2, "0"));
+  return /[^\P{Cc}\s]|\uFFFD/u.test(text) ? `0x${hex.join("")}` : text.slice(0, 200);
+}
+
+/** The server's messages are phrases. The page made the join, so its field is no help. */
 export function sentence(error: unknown): string {
-  const text = error instanceof Error ? error.message : String(error);
+  const said = error instanceof Error ? error.message : String(error);
+  const text = said
+    .replace(/^join\.spectator: must be true for the role (\w+)/, "the role $1 can only watch")
+    .replace(/^join\.world_id: (?=there)/, "");
   const start = /^\w+[:._]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
   return start.endsWith(".") ? start : `${start}.`;
 }

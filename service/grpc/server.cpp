@@ -234,11 +234,12 @@ private:
             server_->GetHealthCheckService()->SetServingStatus(std::string("isostep.v1.") + name,
                                                                true);
         }
-        log_.write(LogLevel::info,
-                   "listening on " + address_.to_string() + " with " + std::to_string(workers_) +
-                       " workers, " + (options_.tls.certificate.empty() ? "no TLS, " : "TLS, ") +
-                       (gate_.is_open() ? "no tokens" : "tokens") + " and " +
-                       (options_.data.empty() ? "no data folder" : "a data folder"));
+        const auto on_or_off = [](bool is_on) { return is_on ? "on" : "off"; };
+        log_.write(LogLevel::info, "listening on " + address_.to_string() + " with " +
+                                       std::to_string(workers_) + " workers; TLS " +
+                                       on_or_off(!options_.tls.certificate.empty()) + ", tokens " +
+                                       on_or_off(!gate_.is_open()) + ", storage " +
+                                       on_or_off(!options_.data.empty()));
         return {};
     }
 

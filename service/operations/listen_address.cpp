@@ -1,5 +1,7 @@
 #include "operations/listen_address.hpp"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -35,7 +37,8 @@ Result<ListenAddress> parse_listen_address(const std::string& text) {
                            "must be HOST:PORT with a port up to 65535, such as 127.0.0.1:50051 or "
                            "[::1]:50051"};
     const std::size_t colon = text.rfind(':');
-    if (colon == std::string::npos || colon == 0) {
+    if (colon == std::string::npos || colon == 0 ||
+        !std::ranges::all_of(text, absl::ascii_isgraph)) {
         return malformed;
     }
     ListenAddress address{text.substr(0, colon)};

@@ -1,8 +1,9 @@
 #include "web/visitors.hpp"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <boost/asio/ip/address.hpp>
-#include <cctype>
 
 #include "isostep/printable.hpp"
 #include "operations/listen_address.hpp"
@@ -10,12 +11,7 @@
 namespace isostep::service {
 namespace {
 
-std::string lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char each) {
-        return static_cast<char>(std::tolower(each));
-    });
-    return text;
-}
+std::string lower_case(const std::string& text) { return absl::AsciiStrToLower(text); }
 
 /// Of `HOST` or `HOST:PORT`, in lower case and without brackets.
 std::string name_in(const std::string& authority) {

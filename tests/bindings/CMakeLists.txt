@@ -28,5 +28,7 @@ if(ISOSTEP_DOTNET)
   add_python_test(csharp csharp_test.py dotnet)
   if(ISOSTEP_BUILD_WEB)
     add_python_test(five_languages five_languages_test.py dotnet)
+    # A replica that fell behind the clock would be made a thin client.
+    set_tests_properties(Bindings.five_languages PROPERTIES RUN_SERIAL ON)
   endif()
 endif()

@@ -39,8 +39,9 @@ class FiveLanguages(ProgramTest):
         ]
         seats = self.play("cup", [cpp, *others], TICKS)
 
-        players = sorted(seat.player_id for seat in seats)
-        self.assertEqual(players, ["", "c", "csharp", "python", "typescript"])
+        self.assertEqual([seat.thin for seat in seats], [False] * 5)
+        for bot in others[:3]:
+            self.assertIn("runs rules: yes", self.output(bot))
         for bot in others:
             self.assert_has_every_hash(bot, "cup", TICKS)
         # It checks every hash, and prints each hundredth.

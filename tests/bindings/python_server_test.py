@@ -47,6 +47,9 @@ class Served(ProgramTest):
             self.backend.world("arena")
         self.assertEqual(caught.exception.code, Code.NOT_FOUND)
         self.assertRaises(TypeError, self.backend.call, watch, service.GetWorldResponse)
+        self.assertRaisesRegex(IsostepError, "is no web port", Client, f"ws://{self.grpc}", "arena")
+        self.backend.close()
+        self.assertRaisesRegex(IsostepError, "closed", self.backend.worlds)
 
     def test_a_desync_is_listed_and_its_evidence_replays(self):
         self.serve()
@@ -73,6 +76,7 @@ class Served(ProgramTest):
                 while client.world.bodies()["position"][3, 2] > 1.5:
                     self.notice(client, NoticeKind.TICKED)
                 self.backend.finish_world(f"w{number}", b"won")
+                self.assertEqual(self.backend.wait_for_result(f"w{number}").result, b"won")
                 ended = self.notice(client, NoticeKind.ENDED)
                 self.assertEqual((ended.code, ended.close_reason), (Code.OK, CLOSE_REASON_FINISHED))
                 self.assertEqual((ended.result, client.world.result()), (b"won", b"won"))
@@ -103,7 +107,7 @@ class Served(ProgramTest):
             stranger.worlds()
         self.assertEqual(caught.exception.code, Code.UNAUTHENTICATED)
 
-        players = token("--role", "player", "--world", "arena", "--seat", "2").strip()
+        players = token("--role", "player", "--world", "arena", "--seat", "2")
         for address, tls in (self.grpc, True), (f"wss://{self.http}", False):
             with Client(address, "arena", token=players, tls=tls, **trust) as client:
                 self.assertEqual(client.info.seat_id, 2)

@@ -98,7 +98,10 @@ class LocalWorld(ProgramTest):
         ):
             self.assertRaises(ValueError, mistake)
         self.assertRaises(TypeError, world.step, 1.5)
-        self.assertRaises(TypeError, world.load, None)
+        self.assertRaises(TypeError, world.set_input, 1, {"move_x": 1})
+        for call in world.load, world.query, world.advance, world.add_asset, world.apply:
+            self.assertRaises(TypeError, call, 1.5)
+        self.assertRaisesRegex(IsostepError, "not finished", world.result)
         with self.assertRaises(IsostepError) as caught:
             world.restore(3)
         self.assertEqual(pickle.loads(pickle.dumps(caught.exception)).code, Code.NOT_FOUND)

@@ -25,7 +25,7 @@ TEST(CLayout, AFixedStructKeepsItsSize) {
 TEST(CLayout, OneThatMayGrowEndsWithoutPadding) {
     EXPECT_LAST(IsostepRules, after_step, 72U);
     EXPECT_LAST(IsostepWorldOptions, rules, 48U);  // NOLINT(bugprone-sizeof-expression)
-    EXPECT_LAST(IsostepWorldInfo, seat_count, 20U);
+    EXPECT_LAST(IsostepWorldInfo, rules_version, 28U);
     EXPECT_LAST(IsostepQueryFilter, ignore_body_count, 24U);
     EXPECT_LAST(IsostepShapeDef, sensor, 108U);
     EXPECT_LAST(IsostepBodyDef, disabled, 116U);

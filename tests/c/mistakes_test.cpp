@@ -20,8 +20,8 @@ std::vector<IsostepStatus> calls_that_need_a_pointer(IsostepWorld* world) {
     return call_with_nulls(world, isostep_world_set_input, isostep_world_add_asset,
                            isostep_world_info, isostep_world_hash, isostep_world_poses,
                            isostep_world_bodies, isostep_world_seats, isostep_world_game_data,
-                           isostep_world_result, isostep_world_events, isostep_world_snapshot,
-                           isostep_world_cast_ray, isostep_world_query, isostep_world_create_body,
+                           isostep_world_events, isostep_world_snapshot, isostep_world_cast_ray,
+                           isostep_world_query, isostep_world_create_body,
                            isostep_world_apply_impulse, isostep_world_apply_force);
 }
 
@@ -33,7 +33,7 @@ std::vector<IsostepStatus> other_calls(IsostepWorld* world) {
         isostep_world_seat_data, isostep_world_copy_body, isostep_world_destroy_body,
         isostep_world_teleport_body, isostep_world_set_velocity, isostep_world_set_game_data,
         isostep_world_emit_event, isostep_world_finish, isostep_world_apply, isostep_world_random,
-        isostep_world_destroy);
+        isostep_world_result, isostep_world_destroy);
 }
 
 std::vector<IsostepStatus> client_calls(IsostepClient* client) {

@@ -37,6 +37,22 @@ TEST(CRules, TheyActWithinTheTickAndCanFinishIt) {
     EXPECT_EQ(std::tuple(event.kind, event.game_kind, event.data.size), std::tuple(1000U, 3U, 3U));
 }
 
+TEST(CRules, AnEmptyWorldRunsThemAndASceneThatDoesNotNameThemIsRefused) {
+    const IsostepRules rules = named_rules();
+    auto info = sized<IsostepWorldInfo>();
+    auto options = sized<IsostepWorldOptions>();
+    options.rules = &rules;
+    IsostepWorld* world = nullptr;
+    must(isostep_world_create(&options, &world));
+    must(isostep_world_info(world, &info));
+    must(isostep_world_destroy(world));
+    EXPECT_EQ(info.runs_rules, 1U);
+
+    const std::string bytes = encode_scene(ball_over_floor());
+    options.scene = {bytes.data(), bytes.size()};
+    expect_failure(isostep_world_create(&options, &world), ISOSTEP_INVALID_ARGUMENT, "never run");
+}
+
 TEST(CRules, AFailureStopsTheWorldAndNamesTheFunction) {
     IsostepRules rules = named_rules();
     rules.after_step = [](void*, IsostepWorld*) -> IsostepStatus { return ISOSTEP_ABORTED; };

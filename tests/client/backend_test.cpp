@@ -88,7 +88,7 @@ TEST(Backend, ASnapshotsDifferenceFromTheServerIsNamed) {
     ASSERT_TRUE(world.apply({{SetGameData{"score"}}}).ok());
     const Differences found = *hosted.backend.diff_snapshot("arena", world.snapshot());
     ASSERT_EQ(found.list.size(), 1U);
-    EXPECT_EQ(found.list[0].section, Section::game);
+    EXPECT_EQ(found.list[0].section, "game");
 }
 
 TEST(Backend, AJointBearsItsWeightUntilAnExplosionBreaksItAndEveryoneSeesTheSameEvents) {

@@ -30,6 +30,17 @@ def exported_symbols(library):
     return {line.split()[-1] for line in listed.splitlines()}
 
 
+def declarations(header):
+    """Its prototypes, constants and fixed structs, and each other struct up to each member."""
+    text = re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.DOTALL)
+    text = re.sub(r"\( ", "(", " ".join(text.split()))
+    found = re.findall(r"ISOSTEP_API [^;#]*isostep_\w+\(.*?\);|ISOSTEP_\w+ =? ?\d+", text)
+    for struct in re.findall(r"struct \w+ \{.*?\}", text):
+        ends = ";" if "struct_size" in struct else "}"
+        found += [struct[: at + 1] for at, letter in enumerate(struct) if letter == ends]
+    return set(found)
+
+
 def flags():
     arms = re.findall(r"'(.*)'\) subcommands='.*' flags='(.*)'", isostep("completion"))
     return {f"isostep{path} {flag}" for path, listed in arms for flag in listed.split()}
@@ -60,6 +71,13 @@ class Released(ProgramTest):
             self.assertEqual(exported_symbols(library), declared)
         for folder, _ in self.each_release():
             self.assertEqual(set((folder / "c_symbols.txt").read_text().split()) - declared, set())
+
+    def test_no_c_declaration_has_changed(self):
+        now = declarations(ROOT / "client/c/include/isostep.h")
+        for folder, _ in self.each_release():
+            released = declarations(folder / "isostep.h.txt")
+            self.assertIn("ISOSTEP_NOT_FOUND = 5", released)
+            self.assertEqual(released - now, set())
 
     def test_the_slim_one_needs_no_grpc_or_protobuf(self):
         needed = subprocess.check_output(["ldd", BUILD / "lib/libisostep_slim.so"], text=True)

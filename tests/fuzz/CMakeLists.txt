@@ -12,7 +12,7 @@ target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 # GoogleMock is only for the precompiled header.
 target_link_libraries(fuzz_targets
   PUBLIC isostep::engine
-  PRIVATE isostep_engine_private isostep::recording isostep::room GTest::gmock)
+  PRIVATE isostep_engine_private isostep::envelope isostep::recording isostep::room GTest::gmock)
 if(ISOSTEP_BUILD_SERVICE)
   target_sources(fuzz_targets PRIVATE level_target.cpp scene_file_target.cpp)
   target_link_libraries(fuzz_targets PRIVATE isostep::formats level_files)

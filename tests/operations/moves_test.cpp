@@ -56,6 +56,12 @@ TEST_F(Moves, ARepeatedCreateAfterAMoveMakesNoSecondWorld) {
     EXPECT_FALSE(from.backend().world("twice").ok());
 }
 
+TEST_F(Moves, AnAddressThatNoClientCouldUseIsRefused) {
+    const MoveTarget target{.address = to.address, .public_address = " " + to.address};
+    EXPECT_THAT(from.backend().move_world("arena", target).status().to_string(),
+                HasSubstr("public_address: must be HOST:PORT"));
+}
+
 TEST_F(Moves, ATargetThatRefusesLeavesTheWorldRunning) {
     ASSERT_TRUE(to.backend().create_world("arena", {}).ok());
     EXPECT_THAT(from.backend().move_world("arena", {to.address}).status().to_string(),

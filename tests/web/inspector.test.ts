@@ -95,6 +95,8 @@ test("a corrupted world's report has the body, the field and the evidence", asyn
   await textOf(fact(page, "Body", "Name")).toBe("red");
   await page.getByLabel("Body id").fill("6");
   await button(page, "Corrupt my world").click();
+  // Else Space would press it again.
+  expect(await page.locator("button:focus").count()).toBe(0);
   await page.getByRole("link", { name: "Open the report" }).click();
 
   const cells = page.getByRole("table", { name: "Differences" }).getByRole("cell");

@@ -136,4 +136,18 @@ test("it asks for a token, and says what is empty or missing", async () => {
   served.create("arena", arena, "--token-file", scratch("token", token));
   await page.getByText("12 shapes ·").waitFor();
   await page.getByText("There is no such world").waitFor({ state: "detached" });
+  // The pen's wall is in the way.
+  await page.getByRole("button", { name: "Cutaway", pressed: true }).waitFor();
+
+  await page.getByRole("button", { name: "Access token" }).click();
+  await page.keyboard.press("Escape");
+  await page.getByLabel("Token", { exact: true }).waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Access token" }).click();
+  const auditors = isostep("token", "--key", key, "--role", "auditor");
+  await page.getByLabel("Token", { exact: true }).fill(auditors);
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Take a seat" }).click();
+  await page.getByText("The role auditor can only watch.").waitFor();
+  await page.getByText("12 shapes ·").waitFor();
+  expect(await page.getByText("needs WebGL").count()).toBe(0);
 });

@@ -193,7 +193,7 @@ typedef struct IsostepWorldOptions {
     /* An encoded Scene, or Snapshot. */
     IsostepBytes scene;
     IsostepBytes snapshot;
-    /* NULL means those that the library was built with, if any. */
+    /* The source must name them. NULL means those that the library was built with, if it does. */
     const IsostepRules* rules;
 } IsostepWorldOptions;
 
@@ -241,6 +241,9 @@ typedef struct IsostepWorldInfo {
     uint64_t tick;
     uint32_t finished;
     uint32_t seat_count;
+    /* It has rules, and they are here. A replica without them does not predict what they do. */
+    uint32_t runs_rules;
+    uint32_t rules_version;
 } IsostepWorldInfo;
 
 ISOSTEP_API IsostepStatus isostep_world_info(IsostepWorld* world, IsostepWorldInfo* info);
@@ -439,7 +442,8 @@ typedef struct IsostepClientOptions {
     uint32_t max_prediction_ticks;
 } IsostepClientOptions;
 
-/* Blocks until the world's state is held. */
+/* Blocks until the world's state is held. If the match has finished already, the client has only
+ * its result and an empty world, and its one notice is ENDED. */
 ISOSTEP_API IsostepStatus isostep_client_join(const IsostepClientOptions* options,
                                               IsostepClient** client);
 /* Gives up the seat. The last state stays readable. */

@@ -77,9 +77,13 @@ IsostepStatus isostep_world_info(IsostepWorld* world, IsostepWorldInfo* info) {
     return on_world(world, [&](Subject& it) {
         const Session* const session = it.session();
         const World& confirmed = session != nullptr ? session->world() : it.world();
-        IsostepWorldInfo own{0, confirmed.settings().tick_rate, confirmed.tick(),
+        IsostepWorldInfo own{0,
+                             confirmed.settings().tick_rate,
+                             confirmed.tick(),
                              it.result() ? 1U : 0U,
-                             static_cast<std::uint32_t>(seats_of(it).size())};
+                             static_cast<std::uint32_t>(seats_of(it).size()),
+                             confirmed.runs_rules() ? 1U : 0U,
+                             confirmed.game().rules.version};
         if (session != nullptr) {
             own.tick_rate = session->joined().tick_rate;
             own.tick = session->tick();
@@ -159,7 +163,11 @@ IsostepStatus isostep_world_game_data(IsostepWorld* world, void* buffer, size_t 
 IsostepStatus isostep_world_result(IsostepWorld* world, void* buffer, size_t capacity,
                                    size_t* count) {
     return on_world(world, [&](const Subject& it) {
-        write_bytes(buffer, capacity, count, it.result().value_or(""));
+        const std::optional<std::string_view> result = it.result();
+        if (!result) {
+            refuse(Code::failed_precondition, "world", "has not finished");
+        }
+        write_bytes(buffer, capacity, count, *result);
     });
 }
 

@@ -24,7 +24,10 @@ Started start(const IsostepWorldOptions& options, const Execution& execution) {
     if (has_snapshot) {
         return {require(World::from_snapshot(snapshot, execution)), {}};
     }
-    const Scene decoded = require(decode_scene(scene));
+    Scene decoded = require(decode_scene(scene));
+    if (scene.empty() && options.rules != nullptr) {
+        decoded.rules = execution.rules->id().name;
+    }
     return {require(World::create(decoded, execution)), Script(decoded)};
 }
 
@@ -37,7 +40,12 @@ struct Plans {
 
 struct OwnWorld final : Subject {
     explicit OwnWorld(const IsostepWorldOptions& options)
-        : equipment(options.workers, options.rules), own(start(options, equipment.execution())) {}
+        : equipment(options.workers, options.rules), own(start(options, equipment.execution())) {
+        if (options.rules != nullptr && !own.world.runs_rules()) {
+            refuse(Code::invalid_argument, "options.rules",
+                   "would never run: the scene or snapshot must name them in its `rules`");
+        }
+    }
 
     [[nodiscard]] const World& world() const override { return own.world; }
     Result<CreatedIds> apply(Batch batch) override { return own.world.apply(batch); }

@@ -68,7 +68,8 @@ namespace Isostep
 
         /// <summary>
         /// Blocks until the world's state is held, so call it from a task. The address is ws://HOST:PORT
-        /// or wss:// for a web port, or HOST:PORT for gRPC, which a slim library lacks.
+        /// or wss:// for a web port, or HOST:PORT for gRPC, which a slim library lacks. If the match has
+        /// finished already, the world is empty and the one notice is Ended.
         /// </summary>
         public static Client Join(string address, string worldId, ClientOptions? options = null)
         {

@@ -32,7 +32,7 @@ namespace Isostep
         public int StructSize;
         public uint TickRate;
         public ulong Tick;
-        public uint Finished, SeatCount;
+        public uint Finished, SeatCount, RunsRules, RulesVersion;
     }
 
     internal struct NativeRules

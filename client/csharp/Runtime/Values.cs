@@ -15,6 +15,8 @@ namespace Isostep
         public double X { get; }
         public double Y { get; }
         public double Z { get; }
+
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z})");
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -6,7 +6,7 @@ namespace Isostep
     /// <summary>A world of your own, with no server. It is for one thread at a time.</summary>
     public sealed unsafe class World : WorldEditor, IDisposable
     {
-        /// <summary>An empty one. Without rules, it has those that the library was built with.</summary>
+        /// <summary>An empty one.</summary>
         public World(Rules? rules = null, uint workers = 1) : this(default, rules, workers) { }
 
         private World(NativeWorldOptions source, Rules? rules, uint workers)

@@ -13,6 +13,7 @@ namespace Isostep
         private readonly Rows<Pose> poses = new(Native.isostep_world_poses);
         private readonly Rows<Body> bodies = new(Native.isostep_world_bodies);
         private readonly Rows<Seat> seats = new(Native.isostep_world_seats);
+        private readonly Rows<Seat> seatsForSearch = new(Native.isostep_world_seats);
         private readonly Rows<WorldEvent> events = new(Native.isostep_world_events);
         private readonly Rows<WorldEvent> eventsForData = new(Native.isostep_world_events);
         private readonly Rows<byte> gameData = new(Native.isostep_world_game_data);
@@ -26,6 +27,8 @@ namespace Isostep
         public ulong Tick => Info.Tick;
         public uint TickRate => Info.TickRate;
         public bool Finished => Info.Finished != 0;
+        /// <summary>It has rules, and they are here. A replica without them does not predict what they do.</summary>
+        public bool RunsRules => Info.RunsRules != 0;
 
         public ulong Hash
         {
@@ -60,6 +63,16 @@ namespace Isostep
             Code code = Native.isostep_world_body(Handle, id, out body);
             Handle.Check(code == Code.NotFound ? Code.Ok : code);
             return code == Code.Ok;
+        }
+
+        public bool TryGetSeat(uint id, out Seat seat)
+        {
+            seat = default;
+            foreach (Seat each in seatsForSearch.Read(Handle))
+            {
+                seat = each.Id == id ? each : seat;
+            }
+            return seat.Id != 0;
         }
 
         /// <summary>The first hit on a shape whose category has a bit of the mask.</summary>

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from isostep._errors import Code, failure
 from isostep._files import read_scene
+from isostep._native import of_type
 from isostep.v1 import audit_service_pb2 as audit
 from isostep.v1 import world_service_pb2 as service
 from isostep.v1.assets_pb2 import Asset
@@ -53,7 +54,9 @@ class Backend:
     ) -> None:
         if tls_authorities and not tls:
             raise failure(Code.INVALID_ARGUMENT, "tls: must be set if there are certificates")
-        self.token = token
+        of_type(address, str)
+        self.token = of_type(token, str)
+        self._is_closed = False
         self.timeout_s = timeout_s
         name = [("grpc.ssl_target_name_override", tls_server_name)] if tls_server_name else []
         if tls:
@@ -69,6 +72,7 @@ class Backend:
         self.close()
 
     def close(self) -> None:
+        self._is_closed = True
         self._channel.close()
 
     def call(self, request: Message, response: type[Response]) -> Response:
@@ -117,6 +121,16 @@ class Backend:
         request = service.FinishWorldRequest(world_id=world_id, result=result)
         return self.call(request, service.FinishWorldResponse).world
 
+    def wait_for_result(self, world_id: str) -> service.WorldInfo:
+        """Returns the world once it has finished. If it fails or is gone, that is raised."""
+        request = service.WatchWorldRequest(world_id=world_id)
+        for update in self.stream(request, service.WatchWorldResponse):
+            if update.world.state == service.WORLD_STATE_FINISHED:
+                return update.world
+            if update.world.state == service.WORLD_STATE_FAILED:
+                raise failure(Code.FAILED_PRECONDITION, update.world.failure)
+        raise failure(Code.UNAVAILABLE, "the server ended the watch")
+
     def destroy_world(self, world_id: str) -> None:
         self.call(service.DestroyWorldRequest(world_id=world_id), service.DestroyWorldResponse)
 
@@ -143,7 +157,7 @@ class Backend:
 
     def upload_asset(self, asset: Asset) -> str:
         """Returns its id."""
-        data = asset.SerializeToString()
+        data = of_type(asset, Asset).SerializeToString()
         requests = [
             service.UploadAssetRequest(
                 size_bytes=0 if at else len(data), data=data[at : at + _PIECE_BYTES]
@@ -191,14 +205,17 @@ class Backend:
     def _exchange(
         self, requests: Iterable[Message], response: type[Response], timeout_s: float | None
     ) -> Iterator[Response]:
-        listed = list(requests)
+        if self._is_closed:
+            raise failure(Code.INVALID_ARGUMENT, "the backend has been closed")
+        listed = [of_type(each, Message) for each in requests]
         method = _METHODS.get(listed[0].DESCRIPTOR.full_name)
         if method is None or method.output_type is not response.DESCRIPTOR:
             raise TypeError(
                 f"no call takes a {type(listed[0]).__name__} and gives a {response.__name__}"
             )
         path = f"/{method.containing_service.full_name}/{method.name}"
-        metadata = [("authorization", f"Bearer {self.token.strip()}")] if self.token else []
+        token = self.token.removeprefix("\ufeff").strip()
+        metadata = [("authorization", f"Bearer {token}")] if token else []
         encoded = [each.SerializeToString() for each in listed]
         if len(encoded) == 1:
             replies = self._channel.unary_stream(path)(encoded[0], timeout_s, metadata)

@@ -3,16 +3,16 @@
 import ctypes
 from collections.abc import Mapping
 from ctypes import byref, c_char_p, c_void_p
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Self
+from typing import Any, Self, get_type_hints
 
 import numpy as np
 
 from isostep import _native
 from isostep._errors import Code
 from isostep._native import call, sized, text, u32
-from isostep._values import Input, Vector, bytes_at, input_to_c
+from isostep._values import Input, Vector, bytes_at, input_to_c, named
 from isostep._world import WorldReader
 
 _NOTICE = np.dtype(
@@ -86,12 +86,12 @@ def _notice(row: Any) -> Notice:
     said = ctypes.string_at(int(row["text"])).decode(errors="replace")
     hashes = f"{own:016x}", f"{server:016x}"
     return Notice(
-        int(row["kind"]),
+        named(int(row["kind"]), NoticeKind),
         tick,
         *hashes,
         Code(row["code"]),
         close_reason,
-        load_cause,
+        named(load_cause, LoadCause),
         said,
         bytes_at(row["result"]),
     )
@@ -121,7 +121,10 @@ class Client:
         join_timeout_ms: int = 30_000,
         reconnect_timeout_ms: int = 30_000,
     ) -> None:
-        """Blocks until the state is held. The address is gRPC's HOST:PORT, or a web port's URL."""
+        """Blocks until the state is held. The address is gRPC's HOST:PORT, or a web port's URL.
+
+        If the match has finished already, the world is empty and the one notice is ENDED.
+        """
         words = [text(word) for label in (labels or {}).items() for word in label]
         texts = (address, world_id, player_id, token, tls_authorities, tls_server_name)
         options = _native.ClientOptions(
@@ -172,7 +175,8 @@ class Client:
     def info(self) -> ClientInfo:
         own = _native.ClientInfo(ctypes.sizeof(_native.ClientInfo))
         call("client_info", self._handle, byref(own))
-        return ClientInfo(*(each.type(getattr(own, each.name)) for each in fields(ClientInfo)))
+        kinds = get_type_hints(ClientInfo)
+        return ClientInfo(*(kind(getattr(own, name)) for name, kind in kinds.items()))
 
     def set_input(self, held: Input) -> None:
         """It holds until it is changed."""

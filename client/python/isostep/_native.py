@@ -19,12 +19,16 @@ from ctypes import (
 )
 from ctypes.util import find_library
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from google.protobuf.message import Message
 from numpy.typing import NDArray
 
 from isostep._errors import Code, failure
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Message)
 
 
 def _each(kind: type[Any], names: str) -> list[tuple[str, type[Any]]]:
@@ -48,7 +52,7 @@ class WorldInfo(Structure):
     _fields_ = (
         *_each(c_uint32, "struct_size tick_rate"),
         ("tick", c_uint64),
-        *_each(c_uint32, "finished seat_count"),
+        *_each(c_uint32, "finished seat_count runs_rules rules_version"),
     )
 
 
@@ -141,15 +145,25 @@ def whole(name: str, value: int, low: int = 0, high: int = 2**32 - 1) -> int:
     return operator.index(value)
 
 
+def of_type(value: T, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def encoded(message: M, kind: type[M]) -> tuple[bytes, c_size_t]:
+    return sized(of_type(message, kind).SerializeToString())
+
+
 def u32(name: str, value: int) -> c_uint32:
     return c_uint32(whole(name, value))
 
 
 def text(value: str | os.PathLike[str]) -> bytes:
-    encoded = os.fspath(value).encode(errors="surrogateescape")
-    if b"\0" in encoded:
+    utf8 = of_type(os.fspath(value), str).encode(errors="surrogateescape")
+    if b"\0" in utf8:
         raise failure(Code.INVALID_ARGUMENT, "a text must not hold the character 0")
-    return encoded
+    return utf8
 
 
 def sized(data: bytes) -> tuple[bytes, c_size_t]:

@@ -62,6 +62,7 @@ class Input:
 
 
 def input_to_c(it: Input) -> _native.Input:
+    _native.of_type(it, Input)
     own = _native.Input(
         buttons=whole("buttons", it.buttons), view_yaw=whole("view_yaw", it.view_yaw)
     )
@@ -118,6 +119,11 @@ class Event:
     game_kind: int
 
 
+def named(number: int, names: type[IntEnum]) -> int:
+    """A later library may give a number that has no name here."""
+    return names(number) if number in list(names) else number
+
+
 def bytes_at(place: Any) -> bytes:
     """Copies an IsostepBytes."""
     return ctypes.string_at(int(place[0]), int(place[1])) if place[1] else b""
@@ -126,4 +132,6 @@ def bytes_at(place: Any) -> bytes:
 def event_from_c(row: Any) -> Event:
     tick, number, point, normal, speed, numbers, data = row.tolist()
     places: Any = (tuple(point.tolist()), tuple(normal.tolist()))
-    return Event(tick, number, places[0], places[1], speed, bytes_at(data), *numbers.tolist())
+    kind, certainty, *rest = numbers.tolist()
+    kinds = named(kind, EventKind), named(certainty, Certainty)
+    return Event(tick, number, places[0], places[1], speed, bytes_at(data), *kinds, *rest)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isostep import _native
-from isostep._native import call, call_for_bytes, call_for_list, sized, u32
+from isostep._native import call, call_for_bytes, call_for_list, encoded, sized, u32
 from isostep._values import BODY, EVENT, POSE, SEAT, Event, Input, event_from_c, input_to_c
 from isostep.v1.assets_pb2 import Asset
 from isostep.v1.commands_pb2 import Batch, Command
@@ -44,6 +44,11 @@ class WorldReader:
     @property
     def finished(self) -> bool:
         return bool(self._info().finished)
+
+    @property
+    def runs_rules(self) -> bool:
+        """It has rules, and the library is the game's."""
+        return bool(self._info().runs_rules)
 
     @property
     def hash(self) -> str:
@@ -89,7 +94,7 @@ class WorldReader:
         return self._list("snapshot", np.dtype(np.uint8)).tobytes()
 
     def query(self, query: Query) -> QueryResult:
-        answer = call_for_bytes("world_query", self._handle, *sized(query.SerializeToString()))
+        answer = call_for_bytes("world_query", self._handle, *encoded(query, Query))
         return QueryResult.FromString(answer)
 
     def _info(self) -> _native.WorldInfo:
@@ -147,7 +152,7 @@ class World(WorldReader):
 
     def advance(self, frame: Frame) -> None:
         """Steps one tick by the frame alone."""
-        self._change("advance", *sized(frame.SerializeToString()))
+        self._change("advance", *encoded(frame, Frame))
 
     def apply(self, *commands: Command) -> list[int]:
         """At once, and whole or not at all. Returns the ids that they create."""
@@ -160,7 +165,7 @@ class World(WorldReader):
 
     def add_asset(self, asset: Asset) -> str:
         digits = ctypes.create_string_buffer(65)
-        self._change("add_asset", *sized(asset.SerializeToString()), digits)
+        self._change("add_asset", *encoded(asset, Asset), digits)
         return digits.value.decode()
 
     def save(self, slot: int = 0) -> None:

@@ -29,7 +29,7 @@ export class IsostepError extends Error {
     super(message);
   }
 
-  /** From the number of a code, as messages have it. */
+  /** From the number of a code, as in `Ended.failure`. */
   static of(failure: { code: number; message: string }): IsostepError {
     const names: Record<number, string | undefined> = Code;
     const name = (names[failure.code] ?? "Unknown") as keyof typeof Code;
@@ -39,7 +39,7 @@ export class IsostepError extends Error {
 
 /** WebAssembly would turn any other number into one of these in silence. */
 export function checkedUint32(name: string, value: number): number {
-  if (value >>> 0 !== value) {
+  if (!Number.isInteger(value) || value >>> 0 !== value) {
     throw new IsostepError(Code.InvalidArgument, `${name}: must be a whole number below 2^32`);
   }
   return value;

@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 
-import { Code, IsostepError } from "./errors.js";
+import { checkedUint32, Code, IsostepError } from "./errors.js";
 import { AuditService, ClipSchema } from "./generated/isostep/v1/audit_service_pb.js";
 import type { Clip, ReadClipRequestSchema } from "./generated/isostep/v1/audit_service_pb.js";
 import { decode, joinPieces, toHex } from "./messages.js";
@@ -44,7 +44,8 @@ export class Playback {
   }
 
   /** Resolves to false if a later seek has taken over. */
-  async seek(tick: bigint): Promise<boolean> {
+  async seek(to: bigint | number): Promise<boolean> {
+    const tick = typeof to === "bigint" ? to : BigInt(checkedUint32("tick", to));
     const seek = ++this.seeks;
     let held = this.held;
     if (!held || !covers(held, tick)) {

@@ -7,7 +7,8 @@ if (args.Length != 2)
     Console.Error.WriteLine("usage: Bot ADDRESS WORLD");
     return 2;
 }
-using Client client = Client.Join(args[0], args[1], new() { Predicts = true, PlayerId = "csharp" });
+using Client client = Client.Join(args[0], args[1], new() { Predicts = true });
+Console.WriteLine($"runs rules: {(client.World.RunsRules ? "yes" : "no")}");
 while (true)
 {
     client.SetInput(new() { MoveZ = -PlayerInput.AxisMax, ViewYaw = (uint)(client.World.Tick * 300 % 65536) });

@@ -38,6 +38,13 @@ export class Connection {
       (error) => this.noteFailure(error),
     );
     repeat(stop, 2000, () => this.followDesyncs());
+    // Other pages do not renew the list. The next round tells of a failure.
+    const renew = (): void => {
+      if (route.peek().page === "worlds" && this.reach.peek() === "online") {
+        this.listWorlds().catch(() => undefined);
+      }
+    };
+    stop.addEventListener("abort", route.subscribe(renew));
   }
 
   // Other pages need only know that the server answers.

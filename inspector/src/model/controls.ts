@@ -36,6 +36,13 @@ export class Controls {
     const options = { signal: stop, capture: true };
     addEventListener("keydown", (event) => this.press(event), options);
     addEventListener("keyup", (event) => this.release(event.code), options);
+    // A button that was clicked would keep the focus, and take the next Space.
+    addEventListener(
+      "click",
+      ({ detail, target }) =>
+        detail > 0 && target instanceof Element && target.closest("button")?.blur(),
+      { signal: stop },
+    );
     // A page that is left hears of no key going up.
     addEventListener("blur", () => this.release(...this.held), { signal: stop });
     document.addEventListener("visibilitychange", () => this.release(...this.held), options);

@@ -104,6 +104,12 @@ export class LiveWorld {
     const [worldId, options] = [this.id, { signal: this.stop }];
     const { seats } = await this.server.call(WorldService.method.listSeats, { worldId }, options);
     this.seats.value = seats;
-    this.trends.addSeats(seats);
+    // The watch is silent while the clock stands, though clients come and go.
+    if (this.info.peek() && !this.isRunning) {
+      const before = this.info.peek();
+      const { world } = await this.server.call(WorldService.method.getWorld, { worldId }, options);
+      this.info.value = this.info.peek() === before ? world : this.info.peek();
+    }
+    this.trends.addSeats(this.isOver ? [] : seats);
   }
 }

@@ -9,6 +9,7 @@ export class Viewer {
   /** A body's id, or 0. */
   readonly selected = signal(0);
   readonly follows = signal(false);
+  readonly cutaway = signal(false);
   /** What was last drawn, set anew some times a second while it changes. */
   readonly drawn = signal<{ state: WorldReader } | undefined>(undefined);
   /** Unset without WebGL. The panels work all the same. */

@@ -148,6 +148,9 @@ export class Visit {
     }
     this.desync.value =
       desync && cause !== LoadCause.JOIN ? { ...desync, isHealed: true } : undefined;
+    if (this.standing.peek().kind === "failed") {
+      this.seatFailure.value = undefined;
+    }
     this.client.value = client;
     this.seatId.value = client.joined.seatId;
     this.isThin.value = !client.isReplica;

@@ -1,8 +1,9 @@
 import { Clock, Code, IsostepError } from "isostep";
 import { Presence } from "isostep/v1/match";
+import { WorldState } from "isostep/v1/world_service";
 import type { JSX } from "preact";
 
-import { count, sentence, words } from "../format";
+import { count, sentence, textOrHex, words } from "../format";
 import type { Connection } from "../model/connection";
 import { LiveWorld } from "../model/live_world";
 import { seatColor } from "../model/trends";
@@ -60,6 +61,9 @@ function Notices({ world, visit }: { world: LiveWorld; visit: Visit }): JSX.Elem
   return (
     <>
       {isPast ? <PastNotices timeline={world.timeline} /> : <LiveNotices visit={visit} />}
+      {isPast && world.info.value?.state === WorldState.FINISHED && (
+        <Banner tone="idle">The match is over.</Banner>
+      )}
       {world.refusal.value && <Banner tone="bad">{sentence(world.refusal.value)}</Banner>}
     </>
   );
@@ -82,7 +86,7 @@ function WorldCard({ world, viewer }: { world: LiveWorld; viewer: Viewer }): JSX
             `${info.playerCount} of ${info.seatCount} seats, ${info.spectatorCount} watching`,
           ],
           ["Rules", info.rules && `${info.rules.name}, version ${info.rules.version}`],
-          ["Result", new TextDecoder().decode(info.result.subarray(0, 200))],
+          ["Result", textOrHex(info.result)],
           ["Failure", info.failure],
           ["Held", info.hold],
         ]}
@@ -113,7 +117,7 @@ function Charts({ world: { trends } }: { world: LiveWorld }): JSX.Element {
         title="Step time"
         unit="ms"
         trend={trends.stepTime}
-        empty="No tick has been stepped yet."
+        empty="No tick since this page was opened."
         least={0.01}
         isStacked
       />

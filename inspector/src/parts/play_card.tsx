@@ -10,7 +10,7 @@ import { count, plural, sentence } from "../format";
 import { Controls } from "../model/controls";
 import { playerName } from "../model/preferences";
 import type { Viewer } from "../model/viewer";
-import type { Visit } from "../model/visit";
+import type { Verdict, Visit } from "../model/visit";
 import { links } from "../route";
 import { Card, Facts } from "./card";
 
@@ -109,7 +109,13 @@ export function PlayCard(props: Props & { hasSeats: boolean }): JSX.Element {
   const { visit } = props;
   const [client, seatId] = [visit.client.value, visit.seatId.value];
   const leave = (
-    <button type="button" onClick={() => visit.spectate()}>
+    <button
+      type="button"
+      onClick={() => {
+        visit.spectate();
+        props.viewer.canvas?.focus();
+      }}
+    >
       Leave seat {seatId}
     </button>
   );
@@ -161,6 +167,9 @@ export function ReplicaCard(props: Props): JSX.Element | null {
   const { visit, viewer } = props;
   const flip = useSignal(0);
   const failure = useSignal<unknown>(undefined);
+  // Until the next tick, a second flip would undo the first.
+  const flippedAt = useSignal<Verdict | undefined>(undefined);
+  const isPending = !!flippedAt.value && flippedAt.value === visit.verdict.value;
   const client = visit.client.value;
   if (!client || visit.isThin.value) {
     return null;
@@ -168,9 +177,14 @@ export function ReplicaCard(props: Props): JSX.Element | null {
   const corrupt = (): void => {
     const poses = client.poses();
     const bodyId = viewer.selected.value || (poses.find(({ awake }) => awake) ?? poses.at(-1))?.id;
+    if (!bodyId) {
+      failure.value = "this world has no body to corrupt";
+      return;
+    }
     try {
-      client.flipBit(bodyId ?? 0, "position.y", flips[flip.value]?.bit ?? 0);
+      client.flipBit(bodyId, "position.y", flips[flip.value]?.bit ?? 0);
       failure.value = undefined;
+      flippedAt.value = visit.verdict.value;
     } catch (error) {
       failure.value = error;
     }
@@ -192,7 +206,7 @@ export function ReplicaCard(props: Props): JSX.Element | null {
           type="button"
           class="danger"
           title="Flips a bit of the selected body's position.y, in this browser only. The next tick shows it."
-          disabled={visit.standing.value.kind !== "live"}
+          disabled={visit.standing.value.kind !== "live" || isPending}
           onClick={corrupt}
         >
           <Bug size={16} aria-hidden />
@@ -200,6 +214,7 @@ export function ReplicaCard(props: Props): JSX.Element | null {
         </button>
       </div>
       {!!failure.value && <p class="problem">{sentence(failure.value)}</p>}
+      {isPending && <p class="faint">Flipped. The next tick catches it.</p>}
       <Outcome {...props} />
     </Card>
   );

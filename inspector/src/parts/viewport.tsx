@@ -25,6 +25,7 @@ function directionOf(viewer: Viewer): Direction {
     isDark: isDark.peek(),
     selected: viewer.selected.peek(),
     follows: viewer.follows.peek(),
+    cutaway: viewer.cutaway.peek(),
   };
 }
 
@@ -103,6 +104,7 @@ function Toolbar({ viewer }: { viewer: Viewer }): JSX.Element {
         <Toggle value={overlays.joints} label="Joints" hint="Their anchors" />
         <Toggle value={overlays.sensors} label="Sensors" hint="Their shapes" />
         <Toggle value={overlays.sleep} label="Sleep" hint="Sleeping bodies are grey" />
+        <Toggle value={viewer.cutaway} label="Cutaway" hint="Walls and roofs are cut off" />
         <Toggle value={overlays.shadows} label="Shadows" hint="Off is quicker" />
       </div>
     </div>
@@ -138,7 +140,7 @@ export function Viewport(props: {
     }
     viewer.canvas = canvas.current;
     try {
-      viewer.stage = new Stage(canvas.current);
+      viewer.stage = new Stage(canvas.current, () => (viewer.cutaway.value = true));
       viewer.stage.frame(viewer.selected.peek() ? "selection" : "all");
     } catch (error) {
       failure.value = error;

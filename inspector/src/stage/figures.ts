@@ -1,7 +1,7 @@
 // Any number of shapes in at most four draw calls: boxes, spheres, cylinders, and all assets.
 import { ShapeKind, type Pose, type Rotation, type Shape, type Vector } from "isostep";
 import { BatchedMesh, Box3, Group, InstancedMesh, Matrix4, Quaternion, Vector3 } from "three";
-import type { Color, Intersection, Material, Raycaster } from "three";
+import type { Color, Intersection, Material, Plane, Raycaster } from "three";
 
 import type { Geometries, Primitive } from "./geometries";
 import type { MakeMaterial } from "./materials";
@@ -118,6 +118,12 @@ export class Figures extends Group {
       if (hasChanged && mesh instanceof InstancedMesh && mesh.instanceColor) {
         mesh.instanceMatrix.needsUpdate = mesh.instanceColor.needsUpdate = true;
       }
+    }
+  }
+
+  clip(clippingPlanes: Plane[]): void {
+    for (const material of Object.values(this.materials)) {
+      Object.assign(material, { clippingPlanes, clipShadows: true });
     }
   }
 

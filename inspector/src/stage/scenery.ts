@@ -1,7 +1,7 @@
 // All that is drawn of a state.
 import { BodyType, type Pose, type Shape } from "isostep";
 import type { SeatState } from "isostep/v1/seat";
-import { Group, type Box3, type Raycaster, type Vector3 } from "three";
+import { Group, Plane, Raycaster, Vector3, type Box3 } from "three";
 
 import { Figures } from "./figures";
 import { Geometries } from "./geometries";
@@ -35,6 +35,7 @@ export class Scenery extends Group {
   private readonly wheels = new Wheels(this.geometries.primitive("cylinder"));
   private readonly contacts = new Sketch("#ff5d5d");
   private readonly joints = new Sketch("#36b5e0");
+  private isCut = false;
   private built = { shapes: "", selected: 0, ghosts: "" };
 
   constructor() {
@@ -64,8 +65,27 @@ export class Scenery extends Group {
 
   /** The nearest solid body, or 0. */
   pick(raycaster: Raycaster): number {
-    const hits = [...this.fixed.pick(raycaster), ...this.moving.pick(raycaster)];
+    const hits = this.moving.pick(raycaster);
+    if (hits.length === 0 || !this.isCut) {
+      hits.push(...this.fixed.pick(raycaster));
+    }
     return hits.sort((a, b) => a.distance - b.distance)[0]?.bodyId ?? 0;
+  }
+
+  /** Whether something static lies between the eye and a place among the moving bodies. */
+  hides(place: Vector3, eye: Vector3, origin: Vector3): boolean {
+    const toward = place.clone().sub(eye);
+    const ray = new Raycaster(eye, toward.clone().normalize(), 0, toward.length());
+    const isAmongThem = this.moving
+      .bounds()
+      .expandByScalar(1)
+      .containsPoint(place.clone().add(origin));
+    return isAmongThem && this.fixed.pick(ray).length > 0;
+  }
+
+  cutAbove(height: number | undefined): void {
+    this.isCut = height !== undefined;
+    this.fixed.clip(height === undefined ? [] : [new Plane(new Vector3(0, -1, 0), height)]);
   }
 
   /** Around the selected body, and the client's own if it has been misplaced. */

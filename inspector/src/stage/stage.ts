@@ -13,10 +13,14 @@ export interface Direction extends Look {
   isDark: boolean;
   /** The camera stays with the selected body. */
   follows: boolean;
+  /** What is static is cut off above the middle of the view. */
+  cutaway: boolean;
 }
 
 /** With more shapes, drawing them twice costs more than shadows are worth. */
 const maxShadowedShapes = 20_000;
+/** Above the middle of the view, m. */
+const cutHeight = 0.4;
 const towardSun = new Vector3(-0.45, 1, 0.3).normalize();
 
 export class Stage {
@@ -30,10 +34,13 @@ export class Stage {
   private isStale = true;
   private framing: "all" | "selection" | undefined = "all";
 
-  /** Throws if the browser has no WebGL 2. */
-  constructor(private readonly canvas: HTMLCanvasElement) {
+  /** Throws if the browser has no WebGL 2. `onBlocked` hears that a wall hides what was framed. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly onBlocked: () => void,
+  ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.renderer.shadowMap.enabled = true;
+    this.renderer.shadowMap.enabled = this.renderer.localClippingEnabled = true;
     this.rig = new Rig(canvas, () => (this.isStale = true));
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.radius = 2;
@@ -68,6 +75,7 @@ export class Stage {
     }
     this.isStale = false;
     this.light(direction.shadows && this.scenery.shapes.length <= maxShadowedShapes);
+    this.scenery.cutAbove(direction.cutaway ? this.rig.target.y + cutHeight : undefined);
     this.renderer.render(this.scene, this.rig.camera);
     return true;
   }
@@ -131,6 +139,9 @@ export class Stage {
         isClose ? (follows ? 5 : 3.5) : 1,
       );
       this.framing = undefined;
+      if (scenery.hides(rig.target, rig.camera.position, rig.origin)) {
+        this.onBlocked();
+      }
     }
     if (follows && pose) {
       const seat = scenery.seats.find(({ bodyId }) => bodyId === selected);
