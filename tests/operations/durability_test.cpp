@@ -13,6 +13,14 @@ using ::testing::HasSubstr;
 namespace fs = std::filesystem;
 
 struct Durability : ::testing::Test {
+    [[nodiscard]] std::vector<std::string> archiving(bool is_stored) const {
+        std::vector<std::string> flags{"--archive", archive};
+        if (is_stored) {
+            flags.insert(flags.end(), {"--data", data});
+        }
+        return flags;
+    }
+
     ScratchFolder folder;
     std::string data = (folder.path() / "data").string();
     std::string archive = (folder.path() / "archive").string();
@@ -197,7 +205,7 @@ TEST_F(Durability, AFolderOfFormat1Opens) {
 TEST_F(Durability, TheArchiveKeepsTheResultOfEachResetApart) {
     for (const bool is_stored : {false, true}) {
         fs::remove_all(archive);
-        Deployed server({"--archive", archive, "--data", is_stored ? data : ""});
+        Deployed server(archiving(is_stored));
         const Backend backend = server.backend();
         ASSERT_TRUE(backend.create_world("arena", small_arena()).ok());
         const std::string start = *backend.snapshot("arena");
@@ -214,7 +222,7 @@ TEST_F(Durability, TheArchiveKeepsTheResultOfEachResetApart) {
 TEST_F(Durability, TheArchiveHasEachResultRecordingAndDesyncWithOrWithoutADataFolder) {
     for (const bool is_stored : {false, true}) {
         fs::remove_all(archive);
-        Deployed server({"--archive", archive, "--data", is_stored ? data : ""});
+        Deployed server(archiving(is_stored));
         const Backend backend = server.backend();
         ASSERT_TRUE(backend.create_world("arena", small_arena(), {.clock = Clock::real_time}).ok());
         Process bot({fs::path(ISOSTEP_PROGRAM).replace_filename("bot"), server.address, "arena",

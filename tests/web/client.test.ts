@@ -54,9 +54,9 @@ test("a predicting replica runs ahead, and a thin client sees what it does", asy
 
 test("it fetches a level's assets, and follows a game whose rules it lacks", async () => {
   const served = await Served.start([], "football");
-  served.create("arena", "examples/levels/match.json", "--clock", "real_time");
+  served.create("arena", "examples/scenes/playground.json", "--clock", "real_time");
   served.create("pitch", "examples/football/pitch.json", "--clock", "real_time");
-  const walker = await join(served.server());
+  const walker = await join(served.server(), { spectator: true });
   const kicker = await join(served.server(), { worldId: "pitch", prediction: {} });
   await Promise.all([walker.play(90), kicker.play(90)]);
   const assetId = walker.client.shapes().find((shape) => shape.assetId)?.assetId ?? "";

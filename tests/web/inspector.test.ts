@@ -178,13 +178,13 @@ test("a page of another origin can neither call it nor load from it", async () =
         (done) => (socket.onopen = socket.onerror = ({ type }) => done(type)),
       );
       const loads = fetch(`http://${http}/metrics`, { mode: "no-cors" });
-      return [
-        await opens,
-        await loads.then(
+      return Promise.all([
+        opens,
+        loads.then(
           () => "loaded",
           () => "refused",
         ),
-      ];
+      ]);
     }, served.http);
   await page.goto(`http://127.0.0.1:${(other.address() as AddressInfo).port}/`);
   expect(await tryToReach()).toEqual(["error", "refused"]);
