@@ -72,7 +72,7 @@ struct Call : std::enable_shared_from_this<Call> {
     void secure(const tcp::endpoint& peer) {
         peer_host = peer.address().to_string();
         error_code ignored;
-        socket.next_layer().socket().set_option(tcp::no_delay(true), ignored);
+        ignored = socket.next_layer().socket().set_option(tcp::no_delay(true), ignored);
         if (!address.tls) {
             upgrade();
             return;

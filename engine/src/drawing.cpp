@@ -42,17 +42,17 @@ std::vector<DrawnShape> drawn_shapes(const World& world) {
     const State& state = WorldAccess::simulation(world).state;
     std::vector<DrawnShape> shapes;
     shapes.reserve(state.shapes.size());
-    state.bodies.for_each([&](Slot body, const Body& /*record*/) {
+    std::vector<std::pair<BodyId, Slot>> bodies;
+    state.bodies.for_each([&](Slot slot, const Body& body) { bodies.emplace_back(body.id, slot); });
+    std::sort(bodies.begin(), bodies.end());
+    for (const auto& [id, body] : bodies) {
         state.for_each_shape(body, [&](const Shape& shape) {
             shapes.push_back(
                 {shape.body_id, static_cast<Form>(shape.kind), shape.sensor, size_of(shape),
                  shape.position, shape.rotation,
                  shape.asset == none ? nullptr : state.assets.table().by_index[shape.asset]});
         });
-    });
-    std::stable_sort(shapes.begin(), shapes.end(), [](const DrawnShape& a, const DrawnShape& b) {
-        return a.body_id < b.body_id;
-    });
+    }
     return shapes;
 }
 

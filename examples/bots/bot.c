@@ -7,7 +7,7 @@
 static void check(IsostepStatus status) {
     if (status != ISOSTEP_OK) {
         fprintf(stderr, "%s\n", isostep_last_error());
-        exit(3);
+        exit(3); /* NOLINT(concurrency-mt-unsafe): it has one thread. */
     }
 }
 

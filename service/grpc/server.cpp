@@ -198,10 +198,11 @@ private:
             }
             auto opened = service::WebPort::open(*service::parse_listen_address(address),
                                                  tls_.files(), options_.limits, std::move(handler));
-            if (opened.ok()) {
-                port = *std::move(opened);
+            if (!opened.ok()) {
+                return opened.status();
             }
-            return opened.ok() ? Status{} : opened.status();
+            port = *std::move(opened);
+            return Status{};
         };
         const Status status = open(options_.http, web_, [this](const auto& request) {
             return site_.answer(request, started_host_);

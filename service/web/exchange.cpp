@@ -57,7 +57,7 @@ public:
         cut_off_after(request_timeout);
         parser_.header_limit(max_header_bytes);
         error_code ignored;
-        stream_.socket().set_option(asio::ip::tcp::no_delay(true), ignored);
+        ignored = stream_.socket().set_option(asio::ip::tcp::no_delay(true), ignored);
         tls.async_greet(stream_,
                         [self = shared_from_this()](error_code error, std::size_t /*size*/) {
                             error ? self->cut_off() : self->read();

@@ -13,6 +13,11 @@ struct Verdict {
     std::string summary;
 };
 
+KeptText& last_summary() {
+    thread_local KeptText text;
+    return text;
+}
+
 Verdict of_evidence(const Recording& evidence, const DesyncReport& report,
                     const Execution& execution) {
     const Reproduction own = require(reproduce(evidence, execution));
@@ -48,7 +53,7 @@ IsostepStatus isostep_replay(const char* file, const IsostepRules* rules, Isoste
         const Verdict verdict = desync
                                     ? of_evidence(recording, desync->report, equipment.execution())
                                     : of_recording(recording, equipment.execution());
-        thread_local KeptText summary;
+        KeptText& summary = last_summary();
         summary.set({verdict.summary});
         write_struct(replay, {0, verdict.kind, verdict.tick, verdict.hash, summary.c_str()},
                      "replay");

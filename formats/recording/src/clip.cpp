@@ -37,8 +37,8 @@ Result<Clip> clip_from(const World& start, Tick last_tick,
     for (const AssetHandle& asset : start.assets()) {
         named.insert(info_of(*asset).id);
     }
-    const Tick count =
-        std::min<Tick>({last_tick - start.tick(), options.frame_count, max_clip_frames});
+    const Tick available = last_tick - start.tick();
+    const auto count = std::min<Tick>({available, options.frame_count, max_clip_frames});
     std::size_t bytes = 0;
     for (Tick i = 0; i <= count && bytes < max_clip_frame_bytes; ++i) {
         Result<RecordedTick> recorded = tick_at(start.tick() + i);

@@ -50,7 +50,7 @@ WebStream::Socket& WebStream::socket() { return parts_->socket; }
 
 void WebStream::close() {
     error_code ignored;
-    parts_->socket.close(ignored);
+    ignored = parts_->socket.close(ignored);
 }
 
 void WebStream::read(asio::mutable_buffer buffer, Done done) {
