@@ -38,7 +38,7 @@ Result<Clip> clip_from(const World& start, Tick last_tick,
         named.insert(info_of(*asset).id);
     }
     const Tick available = last_tick - start.tick();
-    const auto count = std::min<Tick>({available, options.frame_count, max_clip_frames});
+    const Tick count = std::min({available, Tick{options.frame_count}, Tick{max_clip_frames}});
     std::size_t bytes = 0;
     for (Tick i = 0; i <= count && bytes < max_clip_frame_bytes; ++i) {
         Result<RecordedTick> recorded = tick_at(start.tick() + i);
