@@ -16,6 +16,8 @@ if(EMSCRIPTEN)
   # Without the first, its standard input is empty. This Emscripten's own loader cannot read a
   # separate .wasm file under Node 18 or later.
   target_link_options(golden_runner PRIVATE -sNODERAWFS=1 -sSINGLE_FILE=1 -sEXIT_RUNTIME=1)
+  # Node would go by the package.json at the root, and take it for an ES module.
+  file(CONFIGURE OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/package.json CONTENT [[{"type": "commonjs"}]])
 endif()
 add_golden_test(EveryTickMatchesTheRecordedHashes golden_runner "")
 
