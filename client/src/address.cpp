@@ -54,7 +54,6 @@ Status check_address(const std::string& address) {
     return {Code::invalid_argument, "address", "must be HOST:PORT with a port from 1 to 65535"};
 }
 
-// gRPC aborts the process on a header with other bytes, or on a key without its certificate.
 Credentials tidied(Credentials credentials) {
     constexpr std::string_view order_mark = "\xEF\xBB\xBF";
     constexpr std::string_view spaces = " \t\r\n";
@@ -65,6 +64,7 @@ Credentials tidied(Credentials credentials) {
     return credentials;
 }
 
+// gRPC aborts the process on a header with other bytes, or on a key without its certificate.
 Status check(const Credentials& credentials) {
     for (const auto& [name, text] :
          {std::pair("token", credentials.token), {"server_name", credentials.server_name}}) {
